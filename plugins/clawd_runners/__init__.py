@@ -1,1 +1,1 @@
-"""The built-in runners: a plugin per ecosystem, a module per runner."""
+"""The built-in runners. Each module or folder here is a plugin, unless its name starts with an underscore."""

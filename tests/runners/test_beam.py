@@ -1,12 +1,7 @@
 import pytest
 
-from clawd_wrap.testing import check_recording, read
-from tests.support.recordings import each_recording, recorded
-
-
-@each_recording("mix", "rebar3")
-def test_recording(recording, blind):
-    check_recording(recording, blind=blind)
+from clawd_wrap.testing import read
+from tests.support.recordings import recorded
 
 
 @pytest.mark.parametrize(

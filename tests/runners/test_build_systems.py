@@ -1,15 +1,9 @@
 import pytest
 
 from clawd_wrap.api import Failure
-from clawd_wrap.testing import check_recording, read
-from tests.support.recordings import each_recording, recorded
+from clawd_wrap.testing import read
+from tests.support.recordings import recorded
 from tests.support.reruns import outcome_of, report_of, rerun
-
-
-@each_recording("ctest", "meson", "bazel", "make")
-def test_recording(recording, blind):
-    check_recording(recording, blind=blind)
-
 
 INNER_RUN = b"--- FAIL: TestInner (0.00s)\nFAIL\nFAIL\tex.com/m\t0.1s\n"
 

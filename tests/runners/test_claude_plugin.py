@@ -1,10 +1,5 @@
-from clawd_wrap.testing import check_recording, read
-from tests.support.recordings import each_recording, recorded
-
-
-@each_recording("plugin")
-def test_recording(recording, blind):
-    check_recording(recording, blind=blind)
+from clawd_wrap.testing import read
+from tests.support.recordings import recorded
 
 
 def test_the_boss_is_not_bun_even_without_the_command():

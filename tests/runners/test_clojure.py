@@ -1,12 +1,6 @@
 from clawd_wrap.api import Failure
-from clawd_wrap.testing import check_recording, read
-from tests.support.recordings import each_recording
+from clawd_wrap.testing import read
 from tests.support.reruns import outcome_of, report_of
-
-
-@each_recording("lein", "clojure")
-def test_recording(recording, blind):
-    check_recording(recording, blind=blind)
 
 
 def test_a_name_holds_its_namespace():

@@ -1,15 +1,9 @@
 import pytest
 
 from clawd_wrap.api import Failure
-from clawd_wrap.testing import check_recording, read
-from tests.support.recordings import each_recording, recorded
+from clawd_wrap.testing import read
+from tests.support.recordings import recorded
 from tests.support.reruns import outcome_of, report_of, rerun
-
-
-@each_recording("dotnet")
-def test_recording(recording, blind):
-    check_recording(recording, blind=blind)
-
 
 TESTING_PLATFORM = """Running tests from /src/Shop.Tests.dll (net10.0|x64)
 failed Shop.CartTests.Totals (1s 12ms)

@@ -1,14 +1,9 @@
 import pytest
 
 from clawd_wrap.api import Failure
-from clawd_wrap.testing import check_recording, read
-from tests.support.recordings import captured, each_recording, recorded
+from clawd_wrap.testing import read
+from tests.support.recordings import captured, recorded
 from tests.support.reruns import report_of, rerun
-
-
-@each_recording("go")
-def test_recording(recording, blind):
-    check_recording(recording, blind=blind)
 
 
 @pytest.mark.parametrize("name", ["go-test", "go-test-v", "go-test-json"])

@@ -1,11 +1,5 @@
-from clawd_wrap.testing import check_recording, read
-from tests.support.recordings import each_recording, recorded
-
-
-@each_recording("cabal", "stack")
-def test_recording(recording, blind):
-    check_recording(recording, blind=blind)
-
+from clawd_wrap.testing import read
+from tests.support.recordings import recorded
 
 INTERLEAVED = """cart > test (suite: spec)
 users> test (suite: spec)

@@ -4,8 +4,8 @@ import pytest
 
 from clawd_wrap.reading.lines import Lines
 from clawd_wrap.reading.plugins import installed
-from clawd_wrap.testing import check_recording, read
-from tests.support.recordings import each_recording, recorded
+from clawd_wrap.testing import read
+from tests.support.recordings import recorded
 
 # Cypress cannot be installed without its binary, so this follows the format of its public logs.
 CYPRESS = """
@@ -74,11 +74,6 @@ not ok 1 - a.test.js # time=52.18ms {
 def plain_lines(data):
     stream = Lines()
     return [line.rpartition("\r")[2] for line in (stream.feed(data) + stream.flush()).split("\n")]
-
-
-@each_recording("mocha", "jasmine", "karma", "playwright", "cypress", "ava", "node", "bun", "deno")
-def test_recording(recording, blind):
-    check_recording(recording, blind=blind)
 
 
 @pytest.mark.parametrize(

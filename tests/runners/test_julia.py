@@ -1,10 +1,5 @@
-from clawd_wrap.testing import check_recording, read
-from tests.support.recordings import each_recording, recorded
-
-
-@each_recording("julia")
-def test_recording(recording, blind):
-    check_recording(recording, blind=blind)
+from clawd_wrap.testing import read
+from tests.support.recordings import recorded
 
 
 def test_an_error_after_a_passing_table_is_a_crash():

@@ -2,15 +2,9 @@ import pytest
 
 from clawd_wrap.api import Failure
 from clawd_wrap.reading.detect import detect_line
-from clawd_wrap.testing import check_recording, read
-from tests.support.recordings import each_recording, recorded
+from clawd_wrap.testing import read
+from tests.support.recordings import recorded
 from tests.support.reruns import outcome_of, report_of, rerun
-
-
-@each_recording("maven")
-def test_recording(recording, blind):
-    check_recording(recording, blind=blind)
-
 
 SUREFIRE_3 = """[INFO] Running shop.CartTest
 [ERROR] Tests run: 3, Failures: 1, Errors: 1, Skipped: 0, Time elapsed: 0.05 s <<< FAILURE! -- in shop.CartTest

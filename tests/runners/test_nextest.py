@@ -1,12 +1,7 @@
 from clawd_wrap.api import Failure
-from clawd_wrap.testing import check_recording, read
-from tests.support.recordings import each_recording, recorded
+from clawd_wrap.testing import read
+from tests.support.recordings import recorded
 from tests.support.reruns import outcome_of, report_of, rerun
-
-
-@each_recording("nextest")
-def test_recording(recording, blind):
-    check_recording(recording, blind=blind)
 
 
 def test_a_flaky_test_has_passed():

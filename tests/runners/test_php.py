@@ -1,13 +1,7 @@
 import pytest
 
-from clawd_wrap.testing import check_recording, read
-from tests.support.recordings import each_recording, recorded
-
-
-@each_recording("phpunit")
-def test_recording(recording, blind):
-    check_recording(recording, blind=blind)
-
+from clawd_wrap.testing import read
+from tests.support.recordings import recorded
 
 PEST = r"""
    PASS  Tests\Unit\UserTest

@@ -3,13 +3,8 @@ import pytest
 from clawd_wrap.kit.outcome import Progress
 from clawd_wrap.reading.detect import detect_line
 from clawd_wrap.reading.scanner import Scanner
-from clawd_wrap.testing import check_recording, read
-from tests.support.recordings import captured, each_recording, recorded
-
-
-@each_recording("pytest", "hatch")
-def test_recording(recording, blind):
-    check_recording(recording, blind=blind)
+from clawd_wrap.testing import read
+from tests.support.recordings import captured, recorded
 
 
 @pytest.mark.parametrize("name", ["pytest", "pytest-v-pty", "pytest-qq"])

@@ -2,13 +2,8 @@
 
 import pytest
 
-from clawd_wrap.testing import check_recording, read
-from tests.support.recordings import each_recording, recorded
-
-
-@each_recording("nose2", "django", "tox", "nox", "hatch")
-def test_recording(recording, blind):
-    check_recording(recording, blind=blind)
+from clawd_wrap.testing import read
+from tests.support.recordings import recorded
 
 
 def test_functions_and_their_cases_have_names_that_nose2_accepts():

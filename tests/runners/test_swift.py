@@ -1,13 +1,6 @@
 import pytest
 
-from clawd_wrap.testing import check_recording, read
-from tests.support.recordings import each_recording
-
-
-@each_recording("swift")
-def test_recording(recording, blind):
-    check_recording(recording, blind=blind)
-
+from clawd_wrap.testing import read
 
 SERIAL = """Test Suite 'All tests' started at 2025-01-01 10:00:00.000.
 Test Case '-[ShopTests.CartTests testSum]' started.

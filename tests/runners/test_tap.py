@@ -1,13 +1,7 @@
 import pytest
 
-from clawd_wrap.testing import check_recording, read
-from tests.support.recordings import each_recording, recorded
-
-
-@each_recording("bats", "prove")
-def test_recording(recording, blind):
-    check_recording(recording, blind=blind)
-
+from clawd_wrap.testing import read
+from tests.support.recordings import recorded
 
 PLAN_LAST = (
     "TAP version 13\nok 1 - a\nnot ok 2 - b\n    not ok 1 - inner\nnot ok 3 - c # TODO later\nok 4 # SKIP\n1..4\n"

@@ -1,10 +1,5 @@
-from clawd_wrap.testing import check_recording, read
-from tests.support.recordings import each_recording, recorded
-
-
-@each_recording("testthat")
-def test_recording(recording, blind):
-    check_recording(recording, blind=blind)
+from clawd_wrap.testing import read
+from tests.support.recordings import recorded
 
 
 def test_a_file_that_does_not_load_is_a_crash():

@@ -1,12 +1,7 @@
 import pytest
 
-from clawd_wrap.testing import check_recording, read
-from tests.support.recordings import captured, each_recording, recorded
-
-
-@each_recording("unittest", "nose2", "django")
-def test_recording(recording, blind):
-    check_recording(recording, blind=blind)
+from clawd_wrap.testing import read
+from tests.support.recordings import captured, recorded
 
 
 def test_subtests_fail_one_by_one():

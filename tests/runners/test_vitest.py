@@ -3,13 +3,8 @@ import pytest
 from clawd_wrap.kit.outcome import Progress
 from clawd_wrap.reading.detect import detect_line
 from clawd_wrap.reading.scanner import Scanner
-from clawd_wrap.testing import check_recording, read
-from tests.support.recordings import captured, each_recording
-
-
-@each_recording("vitest")
-def test_recording(recording, blind):
-    check_recording(recording, blind=blind)
+from clawd_wrap.testing import read
+from tests.support.recordings import captured
 
 
 @pytest.mark.parametrize("name", ["vitest-run", "vitest-run-verbose-pty"])

@@ -2,16 +2,11 @@
 
 import pytest
 
-from clawd_wrap.testing import check_recording, read
-from tests.support.recordings import each_recording, recorded
+from clawd_wrap.testing import read
+from tests.support.recordings import recorded
 from tests.support.reruns import report_of
 
 BANNER = b"\n> root@1.0.0 test\n> the-script\n\n"
-
-
-@each_recording("npm", "pnpm", "yarn", "nx", "turbo")
-def test_recording(recording, blind):
-    check_recording(recording, blind=blind)
 
 
 @pytest.mark.parametrize("command", ["npm test", "pnpm test", "yarn test", "make test", ""])

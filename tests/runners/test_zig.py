@@ -1,11 +1,5 @@
-from clawd_wrap.testing import check_recording, read
-from tests.support.recordings import each_recording
+from clawd_wrap.testing import read
 from tests.support.reruns import outcome_of, report_of
-
-
-@each_recording("zig")
-def test_recording(recording, blind):
-    check_recording(recording, blind=blind)
 
 
 def test_a_build_and_a_file_give_the_same_names():

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from clawd_runners.printed import shield_run
+from clawd_runners._shared import shield_run
 from clawd_wrap.api import (
     Arguments,
     Command,

@@ -2,7 +2,7 @@
 
 import re
 
-from clawd_runners.printed import shield_run
+from clawd_runners._shared import shield_run
 from clawd_wrap.api import Arguments, Command, Reader, Selection, counted, hookimpl, on
 
 

@@ -1,13 +1,14 @@
 """Excerpts for the tests of a workspace's members, whose names and lines are led by the member."""
 
+import importlib
+import pkgutil
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from clawd_runners.javascript import ava, bun, cypress, deno, jasmine, jest, karma, mocha, node, playwright, vitest
+from clawd_runners import javascript
 from clawd_runners.javascript.scripts import TEST_TASK
 from clawd_wrap.api import Failure, hookimpl
 
-_RUNNERS = (ava, bun, cypress, deno, jasmine, jest, karma, mocha, node, playwright, vitest)
 _PREFIX = re.compile(rf"\[?(?P<member>[\w@/.-]++)\]?(?:[ :]{TEST_TASK})?: ")
 
 
@@ -21,7 +22,14 @@ def clawd_excerpt(boss: str, failure: Failure, lines: Sequence[str]) -> list[str
             continue
         own = [prefix.string[prefix.end() :] for prefix in prefixes if prefix and prefix["member"] == member]
         inside = failure._replace(name=failure.name.removeprefix(lead))
-        reports = (runner.clawd_excerpt(boss, inside, text) for text in (own, lines) for runner in _RUNNERS)
+        reports = (hook(boss, inside, text) for text in (own, lines) for hook in _runners_hooks())
         if report := next(filter(None, reports), None):
-            return list(report)
+            return report
     return None
+
+
+def _runners_hooks() -> list[Callable[[str, Failure, Sequence[str]], list[str] | None]]:
+    """The `clawd_excerpt` of each module beside this one."""
+    names = [module.name for module in pkgutil.iter_modules(javascript.__path__, f"{javascript.__name__}.")]
+    modules = [importlib.import_module(name) for name in names if name != __name__]
+    return [module.clawd_excerpt for module in modules if hasattr(module, "clawd_excerpt")]

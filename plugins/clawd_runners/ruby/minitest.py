@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from clawd_runners.printed import shield_run
+from clawd_runners._shared import shield_run
 from clawd_wrap.api import Failure, Reader, counted, excerpt, hookimpl, on, on_all, untwinned
 
 _TITLE = re.compile(r"(?P<name>\S[^#]*+#.+?)(?: \[(?P<file>[^\[\]:]++):(?P<line>\d{1,9})\])?:$")

@@ -60,10 +60,11 @@ def offers() -> list[Offer]:
     # First, because under launcher.py this import completes sys.path.
     folder = importlib.import_module(BUILT_IN).__path__[0]
     stamp = [(path, cache.file_stamp(path or ".")) for path in sys.path]
-    entries = cache.remember("entry-points-isolated" if sys.flags.isolated else "entry-points", stamp, _entry_points)
-    built_in = [entry for entry in entries if entry.startswith(f"{BUILT_IN}.")]
+    added = cache.remember("entry-points-isolated" if sys.flags.isolated else "entry-points", stamp, _entry_points)
+    own = built_in()
     sources = [__file__, *_sources(folder), *_sources(kit.__path__[0])]
-    index = cache.remember("runners", (built_in, list(map(cache.file_stamp, sources))), lambda: _index(built_in))
+    index = cache.remember("runners", (own, list(map(cache.file_stamp, sources))), lambda: _index(own))
+    entries = dict.fromkeys([*added, *own])
     others = [entry for entry in entries if entry not in index]
     loaded = _loaded(others) if others else {}
     found = {entry: [_on_demand(*row) for row in rows] for entry, rows in index.items()} | loaded
@@ -73,6 +74,13 @@ def offers() -> list[Offer]:
 @functools.cache
 def cards() -> list[Card]:
     return [card for offer in offers() for card in offer.cards]
+
+
+def built_in() -> list[str]:
+    """The built-in plugins: each module and folder of `BUILT_IN` whose name is not private."""
+    with os.scandir(importlib.import_module(BUILT_IN).__path__[0]) as entries:
+        names = {entry.name.removesuffix(".py") for entry in entries if entry.name.endswith(".py") or entry.is_dir()}
+    return [f"{BUILT_IN}.{name}" for name in sorted(names) if name[0].isalpha()]
 
 
 def _sources(top: str) -> list[str]:

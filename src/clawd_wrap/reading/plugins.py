@@ -8,7 +8,7 @@ import io
 import pkgutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
-from importlib.metadata import EntryPoint, entry_points
+from importlib.metadata import Distribution, EntryPoint, distributions, entry_points
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pluggy
@@ -19,10 +19,25 @@ from clawd_wrap.kit.hooks import Hooks
 from clawd_wrap.kit.outcome import Failure
 from clawd_wrap.kit.reader import Reader
 from clawd_wrap.kit.selection import Invocation
-from clawd_wrap.reading.catalog import BUILT_IN
+from clawd_wrap.reading.catalog import BUILT_IN, built_in
 
 if TYPE_CHECKING:
     from clawd_wrap.kit.command import Command, Launcher
+
+
+class Entry(NamedTuple):
+    """An entry point, or a built-in plugin in the same shape."""
+
+    name: str
+    value: str
+    dist: Distribution | None
+
+    @property
+    def module(self) -> str:
+        return EntryPoint(self.name, self.value, "clawd").module
+
+    def load(self) -> object:
+        return EntryPoint(self.name, self.value, "clawd").load()
 
 
 class Module(NamedTuple):
@@ -32,9 +47,9 @@ class Module(NamedTuple):
 
 
 class Plugin(NamedTuple):
-    """An entry point, and what its working modules offer."""
+    """An entry, and what its working modules offer."""
 
-    entry: EntryPoint
+    entry: Entry
     modules: list[Module]
     broken: dict[str, str]
 
@@ -53,12 +68,12 @@ class Plugin(NamedTuple):
 
 class Plugins:
     def __init__(self, only: Sequence[str] | None = None) -> None:
-        """`only` chooses entry points by their values."""
+        """`only` chooses entries by their values."""
         self.all: list[Plugin] = []
         self._manager = pluggy.PluginManager("clawd")
         self._manager.add_hookspecs(Hooks)
         with redirect_stdout(io.StringIO()):  # it carries JSON, or a wrapped command's output
-            for entry in entry_points(group="clawd"):
+            for entry in _entries():
                 if only is None or entry.value in only:
                     self._load(entry)
 
@@ -85,7 +100,7 @@ class Plugins:
     def excerpt(self, boss: str, failure: Failure, lines: Sequence[str]) -> list[str] | None:
         return self._first("clawd_excerpt", _texts, boss=boss, failure=failure, lines=lines)
 
-    def _load(self, entry: EntryPoint) -> None:
+    def _load(self, entry: Entry) -> None:
         plugin = Plugin(entry, [], {})
         self.all.append(plugin)
         with _skipping(plugin, entry.name):
@@ -138,6 +153,14 @@ class Plugins:
             except (Exception, SystemExit) as error:
                 faults.warn(f"plugin {implementation.plugin_name} skipped: {faults.describe(error)}", error)
         return None
+
+
+def _entries() -> list[Entry]:
+    """Installed plugins come first, so that their answers overrule the built-in ones."""
+    added = [Entry(point.name, point.value, point.dist) for point in entry_points(group="clawd")]
+    package = next(iter(distributions(name="clawd-wrap")), None)
+    own = [Entry(value.partition(".")[2], value, package) for value in built_in()]
+    return list({entry.value: entry for entry in [*added, *own]}.values())
 
 
 @contextmanager

@@ -4,7 +4,7 @@ import functools
 import re
 from collections import Counter
 
-from clawd_runners.printed import shield_run
+from clawd_runners._shared import shield_run
 from clawd_wrap.api import Arguments, Command, Reader, Selection, counted, hookimpl, on
 
 _CALL = re.compile(r"\bPkg\.test\(([^()]*+)")
