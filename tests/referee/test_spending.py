@@ -5,6 +5,7 @@ import pytest
 from clawd_wrap.claude import pane
 from clawd_wrap.referee.spending import spent
 from clawd_wrap.store import reading, writing
+from tests.support.hooks import modules_after
 
 
 @pytest.mark.parametrize(
@@ -20,3 +21,8 @@ def test_a_display_passes_on_the_cost(clawd, command, fields):
     clawd(command, input=json.dumps(fields))
     with reading() as db:
         assert spent(db, "one") == 0.25
+
+
+def test_it_costs_a_display_no_other_import():
+    added = modules_after("import clawd_wrap.referee.spending") - modules_after("import clawd_wrap.claude.pane")
+    assert added == {"clawd_wrap.referee", "clawd_wrap.referee.spending"}

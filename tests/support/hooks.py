@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import sys
 import time
 import uuid
 from pathlib import Path
@@ -14,6 +15,20 @@ from clawd_wrap.claude.hooks.dispatch import answer
 from clawd_wrap.settings import load_settings, settings_path
 from clawd_wrap.store import reading, runs
 from tests.support.claude import payload
+
+_SPY = """
+import os, sys
+from clawd_wrap.claude.hook import main
+
+leave, stderr = os._exit, os.dup(2)
+
+def list_and_leave(status):
+    os.write(stderr, " ".join(sys.modules).encode())
+    leave(status)
+
+os._exit = list_and_leave
+main(sys.argv[1:])
+"""
 
 
 class Session:
@@ -42,7 +57,9 @@ class Session:
         """Really run a line as the Bash tool would, with pytest wrapped, and return what `bash` takes."""
         variables = os.environ | {"CLAUDECODE": "1", "CLAUDE_CODE_SESSION_ID": self.id}
         script = f'pytest() {{ clawd run -- pytest "$@"; }}\nexec 2>&1\n{line}'
-        done = subprocess.run(["bash", "-c", script], cwd=self.project, env=variables, stdout=-1, text=True)
+        done = subprocess.run(
+            ["bash", "-c", script], cwd=self.project, env=variables, stdout=subprocess.PIPE, text=True
+        )
         return line, done.stdout, done.returncode
 
     def run(self, line):
@@ -70,6 +87,18 @@ def ledger(project):
 def logged():
     log = Path(faults.log_path())
     return log.read_text() if log.exists() else ""
+
+
+def modules_after(code):
+    """The modules that a fresh Python holds once it has run `code`."""
+    listing = subprocess.check_output([sys.executable, "-c", f"{code}\nimport sys; print(*sys.modules)"], text=True)
+    return set(listing.split())
+
+
+def modules_of_hook(data, *arguments):
+    """The modules that `clawd hook` holds when it exits."""
+    done = subprocess.run([sys.executable, "-c", _SPY, *arguments], input=data, capture_output=True, check=True)
+    return set(done.stderr.decode().split())
 
 
 def configure(text):

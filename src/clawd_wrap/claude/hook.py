@@ -3,6 +3,7 @@
 The exception is `--opinion`, which the client runs in the background: there, status 2 wakes Claude.
 """
 
+import gc
 import os
 
 TYPE_CHECKING = False
@@ -11,9 +12,12 @@ if TYPE_CHECKING:
 
 _PAYLOAD_LIMIT = 64 << 20
 _WAKE_CLAUDE = 2
+_OBJECTS_BEFORE_COLLECTING = 100_000
+"""More than an ordinary call makes. At the default, searching fresh modules for garbage takes 4% of one."""
 
 
 def main(arguments: list[str]) -> "NoReturn":
+    gc.set_threshold(_OBJECTS_BEFORE_COLLECTING)
     status = 0
     try:
         if os.isatty(0):

@@ -1,7 +1,6 @@
 import json
 import os
 import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -10,12 +9,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from clawd_wrap.claude import wiring
-from clawd_wrap.claude.hooks.handlers import HANDLERS
+from clawd_wrap.claude.hooks.dispatch import handler_of
 from clawd_wrap.launcher import launcher_argv
 from tests.support.claude import PAYLOADS, payload
-from tests.support.hooks import logged, scene
+from tests.support.hooks import logged, modules_after, modules_of_hook, scene
 
 RECORDED = [path.stem for path in sorted(PAYLOADS.glob("*.json")) if "hook_event_name" in path.read_text()]
+REWRITE = wiring.ARGUMENTS["rewrite"]
 JUNK = st.sampled_from([None, True, -1, 1e400, "", "\0", "\ud800", "/", "../..", [], [1], {}, {"command": 1}])
 
 
@@ -72,28 +72,27 @@ def test_calls_that_arrive_twice_and_at_once_count_once(session):
 
 
 def test_every_wired_event_has_a_handler():
-    assert {hook.event for hooks in wiring.HOOKS.values() for hook in hooks} == set(HANDLERS)
+    assert [hook.event for hooks in wiring.HOOKS.values() for hook in hooks if not handler_of(hook.event)] == []
 
 
-def imported(done):
-    return set(done.stderr.decode().splitlines())
+def test_an_ordinary_call_on_the_rewrite_route_opens_no_store(session):
+    hook(data := json.dumps(session.payload("pre-tool-use-bash", tool_input={"command": "ls"})).encode(), *REWRITE)
+    loaded = modules_of_hook(data, *REWRITE)
+    assert "clawd_wrap.reading.vocabulary" in loaded
+    assert "clawd_wrap.store" not in loaded
 
 
 def test_what_an_ordinary_call_may_import(session):
+    session.transcript.write_text("{}\n")
     hook(ordinary_call(session))
-    spy = "import os, sys; end = os._exit; log = os.dup(2)\n"
-    spy += "os._exit = lambda _: (os.write(log, '\\n'.join(sys.modules).encode()), end(0))\n"
-    spy += "from clawd_wrap.claude.hook import main; main([])"
-    loaded = imported(subprocess.run([sys.executable, "-c", spy], input=ordinary_call(session, "b"), stderr=-1))
-    floor = "import __future__, _json, _sqlite3, collections.abc, io, sys\n"
-    floor += "print(*sys.modules, sep='\\n', file=sys.stderr)"
-    allowed = imported(subprocess.run([sys.executable, "-c", floor], stderr=-1))
+    loaded = modules_of_hook(ordinary_call(session, "b"))
+    allowed = modules_after("import __future__, _json, _sqlite3, collections.abc, gc, io")
     assert {name.removeprefix("clawd_wrap").lstrip(".") for name in loaded - allowed} <= {
         *["", "cache", "errors", "faults", "folders", "quickjson", "surroundings", "text", "light"],
         *["care", "care.feeding", "care.projects", "game", "game.events", "game.pet", "game.scene", "game.speech"],
         *["claude", "claude.hook", "claude.pane", "claude.transcript", "reading", "reading.vocabulary"],
-        *[f"claude.hooks{name}" for name in ("", ".chat", ".dispatch", ".handlers", ".memory", ".payload")],
-        *["claude.hooks.jotting", "claude.hooks.reply", "claude.hooks.requests", "claude.hooks.sandbox"],
+        *[f"claude.hooks{name}" for name in ("", ".after_tool", ".chat", ".dispatch", ".memory", ".payload")],
+        *["claude.hooks.reply", "claude.hooks.requests", "claude.hooks.sandbox"],
         *[f"store{name}" for name in ("", ".bosses", ".connection", ".documents", ".pets", ".schema", ".sessions")],
     }
     assert scene(session.project).pet.xp == 2

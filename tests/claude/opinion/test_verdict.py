@@ -1,7 +1,5 @@
 import json
 import shlex
-import subprocess
-import sys
 import time
 
 import pytest
@@ -13,7 +11,7 @@ from clawd_wrap.render.look import RED, YELLOW, Look
 from clawd_wrap.settings import load_settings
 from clawd_wrap.settings.editor import set_value
 from clawd_wrap.store import reading
-from tests.support.hooks import logged, write_suite
+from tests.support.hooks import logged, modules_of_hook, write_suite
 from tests.support.opinion import judged
 
 ASK = "Write the parser and its manual."
@@ -164,14 +162,10 @@ def test_no_call_for_a_subagent_an_empty_answer_or_a_script(chat, model, monkeyp
 
 def test_when_off_the_hooks_import_none_of_it(chat, model):
     set_value("opinion", False)
-    spy = "import os, sys; end = os._exit; log = os.dup(2)\n"
-    spy += "os._exit = lambda status: (os.write(log, ' '.join(sys.modules).encode()), end(status))\n"
-    spy += "from clawd_wrap.claude.hook import main; main(sys.argv[1:])"
     for name, *arguments in (["user-prompt-submit"], ["stop"], ["stop", "--opinion"]):
-        payload = json.dumps(chat.payload(name))
-        done = subprocess.run([sys.executable, "-c", spy, *arguments], input=payload, stderr=-1, text=True, check=True)
-        assert "clawd_wrap.settings" in done.stderr
-        assert "opinion" not in done.stderr
+        loaded = modules_of_hook(json.dumps(chat.payload(name)).encode(), *arguments)
+        assert "clawd_wrap.settings" in loaded
+        assert "clawd_wrap.claude.opinion" not in loaded
     assert model.asked == []
 
 

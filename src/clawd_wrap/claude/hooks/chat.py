@@ -30,13 +30,6 @@ class Chat:
         self.effects: list[Effect] = []
         self._requests = Requests(db, payload.now)
 
-    def is_first_word_of(self, call: str) -> bool:
-        """With both the plugin and `clawd install`, every event arrives twice."""
-        if call in self.memory.calls:
-            return False
-        self.memory.calls += [call] if call else []
-        return True
-
     def read_transcript(self, path: str, *, compacted: bool = False) -> None:
         self._requests.read(path, self.memory.counts_from, compacted=compacted)
 

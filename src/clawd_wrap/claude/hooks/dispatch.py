@@ -1,7 +1,8 @@
 """Hands a payload to its event's handler, and logs whatever goes wrong."""
 
-from clawd_wrap import faults, quickjson
-from clawd_wrap.claude.hooks.handlers import HANDLERS
+from collections.abc import Callable
+
+from clawd_wrap import quickjson
 from clawd_wrap.claude.hooks.payload import Payload
 from clawd_wrap.claude.hooks.reply import Reply
 from clawd_wrap.errors import ClawdError
@@ -14,12 +15,27 @@ def answer(data: bytes | None, *, rewrites: bool = False) -> Reply:
         if not payload.event:
             raise ClawdError("the payload names no hook_event_name")
         reply = Reply(payload.event)
-        if handler := HANDLERS.get(payload.event):
+        if handler := handler_of(payload.event):
             handler(payload, reply)
     except (Exception, SystemExit) as error:
         _log(error)
         return Reply()
     return reply
+
+
+def handler_of(event: str) -> Callable[[Payload, Reply], None] | None:
+    """The tool events come with every call, so each loads only its own module."""
+    if event == "PreToolUse":
+        from clawd_wrap.claude.hooks.before_tool import before_tool
+
+        return before_tool
+    if event in ("PostToolUse", "PostToolUseFailure"):
+        from clawd_wrap.claude.hooks.after_tool import after_tool
+
+        return after_tool
+    from clawd_wrap.claude.hooks.handlers import HANDLERS
+
+    return HANDLERS.get(event)
 
 
 def do_chores(reply: Reply) -> None:
@@ -31,6 +47,8 @@ def do_chores(reply: Reply) -> None:
 
 
 def _log(error: BaseException) -> None:
+    from clawd_wrap import faults
+
     faults.log(f"hook: {faults.describe(error)}", None if isinstance(error, ClawdError) else error)
 
 

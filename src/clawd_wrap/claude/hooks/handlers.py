@@ -1,16 +1,15 @@
-"""One handler for each event. What an ordinary Bash call does not need is imported where it is used."""
+"""The events of a session and of its turns. What only some of them need is imported where it is used."""
 
 import os
 
 from clawd_wrap.claude import pane, transcript
 from clawd_wrap.claude.hooks import jotting
 from clawd_wrap.claude.hooks.chat import chatting
-from clawd_wrap.claude.hooks.payload import Payload
+from clawd_wrap.claude.hooks.payload import TASK_NOTICE, Payload
 from clawd_wrap.claude.hooks.reply import Reply
 from clawd_wrap.claude.hooks.sandbox import collect_spool
-from clawd_wrap.game import events
 from clawd_wrap.game.pet import DAY
-from clawd_wrap.reading.vocabulary import may_run_tests
+from clawd_wrap.settings import load_settings
 from clawd_wrap.store import bosses, documents
 
 _IDLE_NOTICE_DELAY = 60
@@ -42,7 +41,7 @@ def user_prompt_submit(payload: Payload, reply: Reply) -> None:
     collect_spool(payload)
     count_unfinished_turn(payload)
     sighting = None
-    if "<task-notification>" in payload.text("prompt"):
+    if TASK_NOTICE in payload.text("prompt"):
         from clawd_wrap.claude.hooks.sighting import of_finished_tasks
 
         sighting = of_finished_tasks(payload)
@@ -50,38 +49,12 @@ def user_prompt_submit(payload: Payload, reply: Reply) -> None:
         chat.pane.enter(pane.WORKING, payload.now)
         chat.read_subagents()
         take_prompt(chat)
-        if _wants_opinion():
+        if load_settings().flag("opinion"):
             from clawd_wrap.claude.opinion.events import prompt_submitted
 
             prompt_submitted(chat)
         if sighting:
             sighting.enter(chat)
-
-
-def pre_tool_use(payload: Payload, reply: Reply) -> None:
-    if payload.rewrites and payload.is_bash and may_run_tests(payload.command):
-        from clawd_wrap.claude.hooks.rewrite import rewritten
-
-        if line := rewritten(payload.command, payload.cwd):
-            reply.updated_input = payload.part("tool_input").values | {"command": line}
-
-
-def post_tool_use(payload: Payload, reply: Reply) -> None:
-    collect_spool(payload)
-    sighting = None
-    if payload.is_bash and ("commit" in payload.command or may_run_tests(payload.command)):
-        from clawd_wrap.claude.hooks.sighting import of_call
-
-        sighting = of_call(payload)
-    with chatting(payload, reply, tells=True, toasts=not payload.agent) as chat:
-        if not payload.agent or chat.pane.state == pane.BLOCKED:
-            chat.pane.enter(pane.WORKING, payload.now)
-        if not transcript.size_of(payload.transcript):
-            jotting.jot(chat.db, payload)
-        if payload.is_bash and chat.is_first_word_of(payload.text("tool_use_id")):
-            chat.effects.append(events.BASH_CALL if payload.event == "PostToolUse" else events.FAILED_BASH_CALL)
-            if sighting:
-                sighting.enter(chat)
 
 
 def permission_request(payload: Payload, reply: Reply) -> None:
@@ -113,7 +86,7 @@ def stop(payload: Payload, reply: Reply) -> None:
         chat.read_subagents()
         if not (goes_on := review.enter(chat)):
             chat.wait_for_user(pane.FINISHED, payload.now)
-        if _wants_opinion():
+        if load_settings().flag("opinion"):
             from clawd_wrap.claude.opinion.events import turn_ended
 
             turn_ended(chat, goes_on=goes_on)
@@ -137,12 +110,6 @@ def session_end(payload: Payload, reply: Reply) -> None:
     pane.end_beats(payload.session)
 
 
-def _wants_opinion() -> bool:
-    from clawd_wrap.settings import load_settings
-
-    return load_settings().flag("opinion")
-
-
 def _client(payload: Payload) -> str:
     """What stays the same through /clear."""
     return os.environ.get("CLAUDE_PID") or os.path.dirname(payload.transcript)
@@ -157,9 +124,6 @@ def _keep_house(payload: Payload, reply: Reply) -> None:
 HANDLERS = {
     "SessionStart": session_start,
     "UserPromptSubmit": user_prompt_submit,
-    "PreToolUse": pre_tool_use,
-    "PostToolUse": post_tool_use,
-    "PostToolUseFailure": post_tool_use,
     "PermissionRequest": permission_request,
     "Notification": notification,
     "SubagentStop": subagent_stop,

@@ -27,6 +27,14 @@ class Memory:
         """Earlier rows of the transcript belong to a session that this one resumed or forked."""
         vars(self).update(documents.get(db, "chat", session, {}))
 
+    def first_time(self, call: str) -> bool:
+        """True once for each id: with both the plugin and `clawd install`, every event arrives twice."""
+        if call in self.calls:
+            return False
+        if call:
+            self.calls.append(call)
+        return True
+
     def save(self, db: Db, session: str, now: float) -> None:
         del self.calls[:-_CALLS_KEPT], self.claimed[:-_CLAIMS_KEPT]
         documents.put(db, "chat", session, vars(self), lapses_at=now + SESSION_KEPT)

@@ -7,6 +7,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+TASK_NOTICE = "<task-notification>"
+
 
 class Fields:
     def __init__(self, values: object) -> None:
@@ -45,3 +47,16 @@ class Payload(Fields):
         self.transcript = self.path("transcript_path")
         self.is_bash = self.text("tool_name") == "Bash"
         self.command = self.part("tool_input").text("command")
+
+    @property
+    def call_failed(self) -> bool:
+        return self.event == "PostToolUseFailure"
+
+    @property
+    def call_started_at(self) -> float:
+        return self.now - self.count("duration_ms") / 1000
+
+    @property
+    def is_task_notice(self) -> bool:
+        """The prompt is the client's report on a background task, and not the user's."""
+        return self.text("prompt").lstrip().startswith(TASK_NOTICE)
