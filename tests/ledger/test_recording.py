@@ -1,19 +1,14 @@
+import shutil
+
 import pytest
 
-from clawd_wrap.kit.outcome import Failure
 from clawd_wrap.kit.selection import Selection
-from clawd_wrap.ledger.sources import find_in_sources
+from clawd_wrap.ledger import recording
+from clawd_wrap.ledger.examining import examine
+from clawd_wrap.ledger.run import Run
 from clawd_wrap.store import bosses, writing
 from tests.support.fights import enter, outcome, write_tests
 from tests.support.git import commit_all, git
-
-
-@pytest.fixture
-def repository(project):
-    (project / "pyproject.toml").write_text("")
-    write_tests(project / "tests/test_a.py", test_x=False)
-    commit_all(project)
-    return project
 
 
 def test_a_test_has_one_name_from_any_folder(repository):
@@ -51,76 +46,63 @@ def test_a_boss_leaves_with_the_session_that_last_fought_it(project):
     assert (last.event, last.fixed.names, last.xp) == ("clean", ("a",), 0)
 
 
-@pytest.mark.parametrize(
-    ("move", "event"),
-    [
-        ("switch -c fresh", "ko"),
-        ("branch -m trunk", "ko"),
-        ("switch --detach", "ko"),
-        ("switch other", "clean"),
-        ("switch -c x other", "clean"),
-    ],
-)
-def test_switching_branches(repository, move, event):
-    git(repository, "switch", "-c", "other")
-    commit_all(repository)
-    git(repository, "switch", "main")
-    enter(repository, outcome("a"))
-    git(repository, *move.split())
-    assert enter(repository, outcome(passed=6)).result.event == event
+def examined(folder, *outcomes):
+    return examine(Run(each, "wrapper", str(folder), 1_700_000_000) for each in outcomes)
 
 
-def test_going_back_to_the_parent_branch_starts_afresh(repository):
+def test_the_write_needs_neither_the_sources_nor_git(repository):
     git(repository, "switch", "-c", "feature")
-    enter(repository, outcome("a"))
+    enter(repository, outcome("tests/test_a.py::test_x"))
+    write_tests(repository / "tests/test_a.py", test_x=True)
+    fix = examined(repository, outcome(passed=6))
     git(repository, "switch", "main")
-    assert enter(repository, outcome(passed=6)).result.afresh
+    switch = examined(repository, outcome(passed=6))
+    shutil.rmtree(repository)
+    with writing() as db:
+        first, second = recording.enter(db, fix + switch)
+    assert (first.result.event, second.result.afresh) == ("ko", True)
 
 
-@pytest.mark.parametrize(
-    ("name", "source", "found"),
-    [
-        ("f::C::test_x[1]", "def test_x(n):\n    pass", True),
-        ("f::test_x", "def test_x_renamed():\n    pass", False),
-        ("f::test_x", "@pytest.mark.skip(reason='later')\n@slow\ndef test_x():\n    pass", False),
-        ("f::test_x", "@pytest.mark.skip\ndef test_w(): pass\ndef test_x():\n    pass", True),
-        ("f::test_x", "def test_x():\n    pytest.skip('no')", False),
-        ("f::test_x", "pytestmark = pytest.mark.skip\ndef test_x():\n    pass", False),
-        ("f::C::test_x", "@pytest.mark.skip\nclass C:\n    def test_x(self):\n        pass", False),
-        ("f::test_x", "def test_x():\n    skip = 1", True),
-        ("f › cart › adds", "describe.skip('cart', () => {\n  it('adds', () => {})", False),
-        ("f::test_x", "# def test_x():\n#     pass", False),
-        ("f › cart › adds", "it('adds', () => {})", True),
-        ("f › cart › adds", "it('adds up', () => {})", False),
-        ("f > adds", "test.skip('adds', () => {})", False),
-        ("pkg.TestX", "func TestX(t *testing.T) {\n\tt.Skip()\n}", False),
-        ("tests::adds", "#[test]\n#[ignore]\nfn adds() {}", False),
-    ],
-)
-def test_finding_a_test_in_its_file(project, name, source, found):
-    (project / "f").write_text(source)
-    assert find_in_sources(str(project), [Failure(name, "f")]) == {name: found}
+def test_nothing_is_looked_up_for_a_run_that_crashed(repository):
+    enter(repository, outcome("tests/test_a.py::test_x"))
+    (case,) = examined(repository, outcome(verdict="crashed", exit=2))
+    assert (case.played.in_source, case.position.branch) == ({}, None)
 
 
-def test_a_detached_checkout_in_ci_follows_its_branch(repository, monkeypatch):
-    monkeypatch.setenv("GITHUB_HEAD_REF", "feature")
-    git(repository, "switch", "--detach")
-    enter(repository, outcome("a"))
-    commit_all(repository)
-    assert enter(repository, outcome(passed=6)).result.event == "ko"
+def test_runs_examined_together_know_each_others_failures(repository):
+    write_tests(repository / "test_b.py", test_x=True, test_y=False)
+    cases = examined(repository, outcome("test_b.py::test_x"), outcome("test_b.py::test_y"))
+    with writing() as db:
+        _, second = recording.enter(db, cases)
+    assert (second.result.fixed.names, second.result.renamed) == (("test_b.py::test_x",), ())
 
 
-def test_a_fork_of_a_fork_is_the_same_work(repository):
-    enter(repository, outcome("a"))
-    for name in ("first", "second"):
-        git(repository, "switch", "-c", name)
-    assert enter(repository, outcome(passed=6)).result.event == "ko"
+@pytest.fixture(params=["in git", "outside git"])
+def monorepo(project, request):
+    for folder in (project, project / "api"):
+        write_tests(folder / "test_a.py", test_x=False, test_y=False)
+        (folder / "pyproject.toml").touch()
+    if request.param == "in git":
+        commit_all(project)
+    return project
 
 
-@pytest.mark.parametrize(("move", "event"), [("checkout HEAD~", "clean"), ("commit --allow-empty -m Fix", "ko")])
-def test_moves_of_a_detached_head(repository, move, event):
-    commit_all(repository)
-    git(repository, "switch", "--detach")
-    enter(repository, outcome("a"))
-    git(repository, *move.split())
-    assert enter(repository, outcome(passed=6)).result.event == event
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_fix_that_two_bosses_see_pays_once(monorepo, order):
+    suites = [(monorepo, "api/test_a.py"), (monorepo / "api", "test_a.py")][::order]
+
+    def xp_in_each(*failing):
+        outcomes = [
+            (root, outcome(*(f"{file}::{test}" for test in failing), passed=7 - len(failing))) for root, file in suites
+        ]
+        return [enter(*each).result.xp for each in outcomes]
+
+    for _ in range(2):
+        assert [xp_in_each("test_x", "test_y"), xp_in_each("test_y"), xp_in_each()] == [[0, 0], [5, 0], [70, 0]]
+
+
+def test_namesakes_in_nested_suites_each_pay(monorepo):
+    roots = (monorepo, monorepo / "api")
+    for root in roots:
+        enter(root, outcome("test_a.py::test_x"))
+    assert [enter(root, outcome(passed=6)).result.xp for root in roots] == [60, 60]

@@ -3,9 +3,7 @@ import time
 
 import pytest
 
-from clawd_wrap.ledger.logs import LOGS_KEPT, RunLog, read_log
 from clawd_wrap.ledger.tree import Changes, changes_since, fingerprint
-from clawd_wrap.settings import Settings, load_settings
 from tests.support.fights import enter, outcome
 from tests.support.git import commit_all, git
 
@@ -51,6 +49,14 @@ def test_too_slow_is_unknown(repository):
     assert fingerprint(str(repository), seconds=-1) is None
 
 
+@pytest.mark.parametrize("folder", [".", "nested"])
+def test_a_repository_that_git_cannot_read_is_unknown(repository, folder):
+    (repository / "nested").mkdir()
+    commit_all(repository / "nested")
+    (repository / folder / ".git/index").write_text("damaged")
+    assert look(repository) is None
+
+
 @pytest.mark.parametrize(
     ("change", "expected"),
     [
@@ -75,25 +81,31 @@ def test_a_folder_without_git_has_a_fingerprint(project):
     assert before != look(project) is not None
 
 
-def log_with(**values):
-    return RunLog(Settings(load_settings().values | values, []))
+def run_that_writes(folder, name, text):
+    """Returns what the run saw of the tree."""
+    tree, started_at = look(folder), time.time()
+    (folder / name).write_text(text)
+    os.utime(folder / name, (started_at + 0.001,) * 2)
+    time.sleep(0.002)
+    now = time.time()
+    return {"tree": tree, "at": now, "duration": now - started_at}
 
 
-def test_a_log_is_private_and_keeps_both_ends(home):
-    log = log_with(log_limit_kb=16)
-    for chunk in (b"start", *[b"." * 9999] * 50, b"end"):
-        log.feed(chunk)
-    name = log.save()
-    data = read_log(name)
-    assert data.startswith(b"start") and data.endswith(b"end") and b"were not kept" in data and len(data) < 17_000
-    assert (home / "clawd/logs" / name).stat().st_mode & 0o777 == 0o600
+@pytest.mark.parametrize(
+    ("name", "is_report"), [("junit.xml", True), (".coverage.host", True), ("README.md", True), ("app.py", False)]
+)
+def test_a_report_that_each_run_rewrites_hides_no_flaky_test(repository, name, is_report):
+    for number, failing in enumerate([[], ["a"], [], ["a"]]):
+        result = outcome(*failing, passed=6 - len(failing))
+        run = enter(repository, result, **run_that_writes(repository, name, f"run {number}"))
+    assert bool(run.result.flaky) is is_report
 
 
-def test_logs_are_capped_in_age_and_number_and_can_be_off(home):
-    old = log_with().save()
-    os.utime(home / "clawd/logs" / old, (0, 0))
-    log_with().save()
-    assert read_log(old) is None
-    for _ in range(LOGS_KEPT + 3):
-        log_with().save()
-    assert (len(os.listdir(home / "clawd/logs")), log_with(logs=False).save()) == (LOGS_KEPT, None)
+def test_a_data_file_edited_between_runs_is_an_edit(repository):
+    for number, failing in enumerate([[], ["a"], [], ["a"]]):
+        time.sleep(0.03)  # file times come from a coarser clock
+        (repository / "data.json").write_text(str(number))
+        time.sleep(0.03)
+        seen = run_that_writes(repository, "junit.xml", str(number))
+        run = enter(repository, outcome(*failing, passed=6 - len(failing)), **seen)
+    assert not run.result.flaky

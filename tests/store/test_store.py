@@ -7,7 +7,7 @@ import pytest
 
 from clawd_wrap.kit.outcome import Failure
 from clawd_wrap.kit.selection import Selection
-from clawd_wrap.store import StoreError, documents, pets, pruning, reading, revision_path, runs, schema, writing
+from clawd_wrap.store import StoreError, documents, pets, pruning, reading, revision_path, runs, schema, suites, writing
 from clawd_wrap.store.connection import store_path
 from tests.support.fights import enter, outcome
 
@@ -91,3 +91,23 @@ def test_pruning_keeps_the_newest_runs_and_the_pet(project, monkeypatch):
     with reading() as db:
         assert [run.id for run in runs.latest(db, str(project))] == list(range(50, 40, -1))
         assert (pets.every(db)[0].kos, documents.get(db, "note")) == (25, None)
+
+
+def test_projects_that_take_turns_are_all_pruned(tmp_path, monkeypatch):
+    monkeypatch.setattr(pruning, "RUNS_KEPT", 10)
+    folders = [tmp_path / "one", tmp_path / "two"]
+    for folder in folders * 25:
+        enter(folder, outcome())
+    with reading() as db:
+        assert [len(list(runs.latest(db, str(folder)))) for folder in folders] == [10, 10]
+
+
+def test_an_abandoned_project_keeps_only_its_failing_tests(tmp_path, monkeypatch):
+    monkeypatch.setattr(pruning, "RUNS_KEPT_IN_ALL", 10)
+    red, green, busy = (str(tmp_path / name) for name in ("red", "green", "busy"))
+    enter(red, outcome("a"))
+    for folder in [green, *[busy] * 48]:
+        enter(folder, outcome())
+    with reading() as db:
+        left = [(len(list(runs.latest(db, each))), len(suites.keys_in(db, each))) for each in (red, green, busy)]
+    assert left == [(0, 1), (0, 0), (10, 1)]

@@ -19,7 +19,7 @@ _CLEARS_NOTHING: dict[str, Any] = {"complete": False, "passed_names": frozenset(
 
 
 def fight(suite: Suite, run: Round, now: float) -> tuple[Suite, Result]:
-    if not (run.clean or (run.outcome.verdict == "failed" and run.failed)):
+    if not run.decides:
         return suite, Result(hp=suite.hp, max_hp=suite.peak)
     if run.afresh:
         suite = Suite(flaky=suite.flaky)
@@ -29,6 +29,7 @@ def fight(suite: Suite, run: Round, now: float) -> tuple[Suite, Result]:
         after, result = compare(suite, run._replace(outcome=run.outcome._replace(**_CLEARS_NOTHING)), now)
         result = result._replace(still=Tests())
     after = note_flips(suite, after, run, result)
+    after = after._replace(paid=suite.paid.intersection(after.failing).difference(run.outcome.failing))
     result = result._replace(
         hp=after.hp,
         flaky=tuple(name for name in (*result.fixed.names, *run.outcome.failing) if name in after.flaky),
@@ -36,10 +37,17 @@ def fight(suite: Suite, run: Round, now: float) -> tuple[Suite, Result]:
         afresh=run.afresh,
     )
     if suite.boss_is_out(now):
-        return _strike(after._replace(fought_at=now), result)
+        unpaid_fixes = len(result.fixed.names) - len(payable(suite, result))
+        return _strike(after._replace(fought_at=now), result, unpaid_fixes)
     if run.clean:
         return after._replace(peak=0, unpaid=0), result._replace(event="clean")
     return after._replace(peak=after.hp, unpaid=0, fought_at=now), result._replace(event="appeared", max_hp=after.hp)
+
+
+def payable(before: Suite, result: Result) -> list[str]:
+    """The fixed tests that are neither flaky nor paid already."""
+    unpaid = before.paid.union(result.flaky)
+    return [name for name in result.fixed.names if name not in unpaid]
 
 
 def effect_of(result: Result) -> Effect:
@@ -55,16 +63,16 @@ def effect_of(result: Result) -> Effect:
     return Effect()
 
 
-def _strike(suite: Suite, result: Result) -> tuple[Suite, Result]:
-    flaky_fixes = sum(name in suite.flaky for name in result.fixed.names)
-    suite = suite._replace(peak=max(suite.peak, result.hp), unpaid=suite.unpaid + result.vanished.total + flaky_fixes)
+def _strike(suite: Suite, result: Result, unpaid_fixes: int) -> tuple[Suite, Result]:
+    fixes = result.fixed.total - unpaid_fixes
+    suite = suite._replace(peak=max(suite.peak, result.hp), unpaid=suite.unpaid + result.vanished.total + unpaid_fixes)
     result = result._replace(max_hp=suite.peak)
     if result.hp:
-        return suite, result._replace(event="fought", xp=XP_PER_FIX * (result.fixed.total - flaky_fixes))
+        return suite, result._replace(event="fought", xp=XP_PER_FIX * fixes)
     beaten = suite._replace(peak=0, unpaid=0)
     if not result.fixed:
         return beaten, result._replace(event="fled")
-    earned = max(suite.peak - suite.unpaid, result.fixed.total - flaky_fixes)
+    earned = max(suite.peak - suite.unpaid, fixes)
     return beaten, result._replace(event="ko", xp=XP_PER_KO + XP_PER_PEAK_HP * earned if earned else 0)
 
 

@@ -55,11 +55,13 @@ class Suite(NamedTuple):
     peak: int = 0
     """The boss's peak HP; 0 when no boss is out."""
     unpaid: int = 0
-    """HP that this boss lost to vanished and flaky tests."""
+    """HP that this boss lost to tests that paid nothing."""
     fought_at: float = 0
     flips: Mapping[str, str] = _NOTHING
     """Tests whose result has flipped once, each with the work tree on which it did."""
     flaky: frozenset[str] = frozenset()
+    paid: frozenset[str] = frozenset()
+    """Failing tests whose fix has been paid in a suite above or below this one."""
 
     @property
     def unnamed(self) -> int:
@@ -95,6 +97,11 @@ class Round(NamedTuple):
     @property
     def clean(self) -> bool:
         return self.outcome.verdict == "passed" and not self.failed and not self.outcome.exit
+
+    @property
+    def decides(self) -> bool:
+        """False for a run that crashed, was interrupted or ran no test."""
+        return self.clean or (self.outcome.verdict == "failed" and self.failed > 0)
 
     @property
     def ran(self) -> int | None:

@@ -8,6 +8,8 @@ from clawd_wrap.ledger.last import pick_failure
 from clawd_wrap.store.runs import RunRecord
 from clawd_wrap.text import shorten
 
+_FAILING = "began to fail"
+
 
 class Filters(NamedTuple):
     boss: str | None = None
@@ -31,7 +33,7 @@ class Fight(NamedTuple):
 
     @property
     def ending(self) -> str:
-        """ "ko", "fled" or "open"."""
+        """One of "ko", "fled" and "open"."""
         event = self.rounds[-1].result.event
         return event if event in ("ko", "fled") else "open"
 
@@ -42,10 +44,13 @@ class Fight(NamedTuple):
 
     def fields(self) -> dict[str, Any]:
         first = self.rounds[0]
-        xp = sum(run.result.xp for run in self.rounds)
-        return {"boss": first.boss, "started_at": first.finished_at, "duration": self.duration, "hp": self.hp} | {
+        return {
+            "boss": first.boss,
+            "started_at": first.finished_at,
+            "duration": self.duration,
+            "hp": self.hp,
             "ending": self.ending,
-            "xp": xp,
+            "xp": sum(run.result.xp for run in self.rounds),
         }
 
 
@@ -68,31 +73,36 @@ class Story(NamedTuple):
 
     name: str
     turns: list[tuple[RunRecord, str]]
-    """Oldest first: each run that changed its state, with "began to fail", "fixed" or "vanished"."""
+    """Oldest first: each run that changed its state, with a word from `_what_became_of`."""
 
     @property
     def failing_since(self) -> float | None:
         run, what = self.turns[-1]
-        return run.finished_at if what == "began to fail" else None
+        return run.finished_at if what == _FAILING else None
 
 
 def story_of(newest_first: Iterable[RunRecord], words: str) -> Story:
-    runs = list(newest_first)
+    runs = [run for run in newest_first if run.result.event != "nothing"]
     failures = {failure.name: failure for run in runs for failure in run.outcome.failures if words in failure.name}
     failure = pick_failure(tuple(failures.values()), words)
     if failure is None:
         raise ClawdError(f"no test named like {shorten(words, 80)!r} has failed in this project's recorded runs")
+    homes = {(run.boss, run.root) for run in runs if failure.name in run.outcome.failing}
     turns: list[tuple[RunRecord, str]] = []
-    for run in reversed(runs):
-        what = _what_became_of(failure.name, run)
+    for run in (run for run in reversed(runs) if (run.boss, run.root) in homes):
+        what = _what_became_of(failure.name, run, was_failing=bool(turns) and turns[-1][1] == _FAILING)
         if what and (not turns or turns[-1][1] != what):
             turns.append((run, what))
     return Story(failure.name, turns)
 
 
-def _what_became_of(name: str, run: RunRecord) -> str:
+def _what_became_of(name: str, run: RunRecord, *, was_failing: bool) -> str:
+    if name in run.outcome.failing:
+        return _FAILING
     if name in run.result.fixed.names:
         return "fixed"
     if name in run.result.vanished.names:
         return "vanished"
-    return "began to fail" if name in run.outcome.failing else ""
+    if name in dict(run.result.renamed):
+        return "renamed"
+    return "other branch" if was_failing and run.result.afresh else ""

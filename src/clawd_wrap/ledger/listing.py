@@ -3,10 +3,10 @@
 import hashlib
 import os
 import stat
-import subprocess
 import time
 from typing import NamedTuple
 
+from clawd_wrap import git
 from clawd_wrap.folders import state_path
 
 _FILES_WITHOUT_GIT = 5000
@@ -26,6 +26,16 @@ class Listing(NamedTuple):
     hashes: dict[bytes, bytes]
     """Git's blob ids, so that staging or committing a file changes nothing here."""
     untracked: frozenset[bytes]
+    changed: frozenset[bytes]
+    """Tracked files that may differ from the index."""
+
+
+def listing_of(project: str, seconds: float) -> Listing | None:
+    """None if the project cannot be listed in that time."""
+    try:
+        return list_files(project, time.monotonic() + seconds)
+    except (OSError, TooSlowError):
+        return None
 
 
 def list_files(project: str, deadline: float) -> Listing:
@@ -42,7 +52,7 @@ def list_files(project: str, deadline: float) -> Listing:
     for path in (*changed, *untracked):
         _check(deadline)
         hashes[path] = _hash(os.path.join(top, path), algorithm, deadline)
-    return Listing({path: digest for path, digest in hashes.items() if digest}, untracked)
+    return Listing({path: digest for path, digest in hashes.items() if digest}, untracked, frozenset(changed))
 
 
 def _staged(top: bytes, deadline: float) -> list[tuple[bytes, bytes, bytes]]:
@@ -50,19 +60,7 @@ def _staged(top: bytes, deadline: float) -> list[tuple[bytes, bytes, bytes]]:
 
 
 def _git(top: bytes, deadline: float, verb: str, *options: str) -> list[bytes]:
-    command = ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", verb, "-z", *options]
-    # Inside a git hook these name another index or repository.
-    environment = {name: value for name, value in os.environ.items() if name not in ("GIT_DIR", "GIT_INDEX_FILE")}
-    done = subprocess.run(
-        command,
-        cwd=top,
-        env=environment,
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        check=True,
-        timeout=deadline - time.monotonic(),
-    )
-    return done.stdout.split(b"\0")[:-1]
+    return git.output(os.fsdecode(top), verb, "-z", *options, seconds=deadline - time.monotonic()).split(b"\0")[:-1]
 
 
 def _walk(top: bytes, deadline: float) -> list[bytes]:
@@ -87,6 +85,8 @@ def _hash(path: bytes, algorithm: str, deadline: float) -> bytes:
                 content = file.read()
         else:
             content = b"%d %d" % (status.st_size, status.st_mtime_ns)
+    except git.GitError:
+        raise
     except OSError:
         return b""
     return hashlib.new(algorithm, b"blob %d\0%s" % (len(content), content), usedforsecurity=False).hexdigest().encode()

@@ -30,8 +30,12 @@ class RunLog:
 
     def save(self) -> str | None:
         """Write what was fed since the last call, and return the log's name."""
-        if not self._limit:
-            return None
+        name = self._write() if self._limit else None
+        with suppress(OSError):  # also with logs turned off, for those from before
+            _prune(self._days)
+        return name
+
+    def _write(self) -> str | None:
         self._trim()
         if self._dropped:
             head = self._limit // _HEAD_SHARE
@@ -42,7 +46,6 @@ class RunLog:
             write_atomically(state_path("logs", name), data)
         except OSError:
             return None  # the store fails for the same reason, and says so
-        _prune(self._days)
         return name
 
     def _trim(self) -> None:
@@ -62,6 +65,6 @@ def read_log(name: str | None) -> bytes | None:
 def _prune(days: int) -> None:
     oldest = time.time() - days * DAY
     for number, name in enumerate(sorted(os.listdir(state_path("logs")), reverse=True)):
-        with suppress(FileNotFoundError):
+        with suppress(OSError):
             if number >= LOGS_KEPT or os.path.getmtime(state_path("logs", name)) < oldest:
                 os.unlink(state_path("logs", name))

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 
 from clawd_wrap.game.coverage import covers
 from clawd_wrap.kit.selection import Selection
+from clawd_wrap.ledger.examining import Case, examine
+from clawd_wrap.ledger.once import numbered_key
 from clawd_wrap.ledger.places import locate, rebase_outcome, rebase_selection
-from clawd_wrap.ledger.recording import record
+from clawd_wrap.ledger.recording import enter
 from clawd_wrap.ledger.run import Run
 from clawd_wrap.ledger.witness import with_invocation
 from clawd_wrap.reading.logs.findings import LoggedRun
@@ -21,14 +23,17 @@ _COMMAND_LIMIT = 500
 def record_scan(
     db: Db, found: Sequence[LoggedRun], *, cwd: str, now: float, key: str, log: str | None
 ) -> list[RunRecord]:
-    """The new entries: none for a log that was counted before. `key` is the digest of its bytes."""
-    records = []
+    return enter(db, examine_scan(found, cwd=cwd, now=now, key=key, log=log))
+
+
+def examine_scan(found: Sequence[LoggedRun], *, cwd: str, now: float, key: str, log: str | None) -> list[Case]:
+    """`key` is the digest of the log's bytes, by which it counts once."""
+    runs = []
     for own in grouped(found, lambda logged: logged.outcome.boss):
         placed = [(logged, _placed(logged, cwd, now)) for logged in own]
         for number, suite in enumerate(grouped(placed, lambda pair: pair[1].folder)):
-            run = _as_one(suite)._replace(key=f"{key} #{number}" if number else key, log=log)
-            records.append(record(db, run))
-    return [entry for entry in records if entry]
+            runs.append(_as_one(suite)._replace(key=numbered_key(key, number), log=log))
+    return examine(runs)
 
 
 def _placed(logged: LoggedRun, cwd: str, now: float) -> Run:

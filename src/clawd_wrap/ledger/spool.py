@@ -15,7 +15,8 @@ from typing import Any, Literal, Union, get_args, get_origin
 
 from clawd_wrap import faults
 from clawd_wrap.files import write_atomically
-from clawd_wrap.ledger.recording import record
+from clawd_wrap.ledger.examining import examine
+from clawd_wrap.ledger.recording import enter
 from clawd_wrap.ledger.run import Run
 from clawd_wrap.store import StoreError, writing
 from clawd_wrap.store.runs import decode_outcome, encode_outcome
@@ -54,8 +55,9 @@ def _take(folder: int, name: str, session: str, now: float) -> None:
         run = _unspool(_read(folder, name))
         # No argv and no log: nothing that the sandbox wrote is ever run or opened outside it.
         run = run._replace(source="wrapper", session=session, argv=(), log=None, key=f"spool {name}")
+        cases = examine([run._replace(finished_at=min(run.finished_at, now))])
         with writing(patience=5) as db:
-            record(db, run._replace(finished_at=min(run.finished_at, now)))
+            enter(db, cases)
     except FileNotFoundError:  # another hook was quicker
         return
     except StoreError:

@@ -2,13 +2,14 @@
 
 import hashlib
 import os
-import subprocess
 import threading
 import time
+from collections.abc import Collection
 from typing import NamedTuple
 
 from clawd_wrap.care.projects import work_tree
-from clawd_wrap.ledger.listing import Listing, TooSlowError, list_files
+from clawd_wrap.ledger.listing import Listing, listing_of
+from clawd_wrap.ledger.reports import reports_among
 from clawd_wrap.store.runs import RunRecord
 
 _DOCUMENT_ENDINGS = (b".md", b".mdx", b".markdown", b".rst", b".adoc")
@@ -26,15 +27,20 @@ class Changes(NamedTuple):
 
 
 def fingerprint(project: str, seconds: float = 1) -> str | None:
-    listing = _listing(project, seconds)
-    return listing and _fingerprint(listing)
+    """The hashes "code:documents". If runs have left reports, a space follows, and the same without those."""
+    started_at = time.time()
+    listing = listing_of(project, seconds)
+    if listing is None:
+        return None
+    reports = reports_among(project, listing.untracked | listing.changed, started_at)
+    return f"{_fingerprint(listing)} {_fingerprint(listing, reports)}" if reports else _fingerprint(listing)
 
 
 def changes_since(run: RunRecord, seconds: float = 2) -> Changes | None:
-    listing = _listing(run.project, seconds) if run.tree else None
+    listing = listing_of(run.project, seconds) if run.tree else None
     if listing is None or run.tree is None:
         return None
-    code_then, _, documents_then = run.tree.partition(":")
+    code_then, _, documents_then = run.tree.partition(" ")[0].partition(":")
     code_now, _, documents_now = _fingerprint(listing).partition(":")
     return Changes(
         _touched(run, listing, documents=False) if code_then != code_now else (),
@@ -61,17 +67,11 @@ class TreeWatch:
         return tree
 
 
-def _listing(project: str, seconds: float) -> Listing | None:
-    try:
-        return list_files(project, time.monotonic() + seconds)
-    except (OSError, subprocess.SubprocessError, TooSlowError):
-        return None
-
-
-def _fingerprint(listing: Listing) -> str:
+def _fingerprint(listing: Listing, left_out: Collection[bytes] = ()) -> str:
     code, documents = hashlib.blake2b(digest_size=10), hashlib.blake2b(digest_size=10)
     for path, digest in sorted(listing.hashes.items()):
-        (documents if _is_document(path) else code).update(b"%s\0%s\0" % (path, digest))
+        if path not in left_out:
+            (documents if _is_document(path) else code).update(b"%s\0%s\0" % (path, digest))
     return f"{code.hexdigest()}:{documents.hexdigest()}"
 
 

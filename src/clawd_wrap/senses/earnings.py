@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
+from clawd_wrap import git
 from clawd_wrap.care.feeding import feed, new_commits
 from clawd_wrap.care.projects import work_tree
 from clawd_wrap.game.pet import DAY, Effect
 from clawd_wrap.game.vitals import Earnings, coverage_xp, extend_streak
-from clawd_wrap.senses import git
 from clawd_wrap.senses.repo import CheckIn
 from clawd_wrap.store import Db, documents, reading, verdicts, writing
 

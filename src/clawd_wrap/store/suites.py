@@ -40,6 +40,12 @@ def keys_in(db: Db, project: str) -> list[SuiteKey]:
     return [SuiteKey(project, *row) for row in db.execute(query, (storable(project),))]
 
 
+def failing_under(db: Db, boss: str) -> list[SuiteKey]:
+    """This runner's suites that have failing tests, in any project."""
+    query = "SELECT project, boss, root FROM suites WHERE boss = ? AND hp > 0"
+    return [SuiteKey(*row) for row in db.execute(query, (storable(boss),))]
+
+
 def save(db: Db, key: SuiteKey, stored: StoredSuite) -> None:
     suite = stored.suite
     boss = (suite.hp, suite.peak, suite.fought_at)
@@ -49,17 +55,9 @@ def save(db: Db, key: SuiteKey, stored: StoredSuite) -> None:
 
 
 def encode_stored(stored: StoredSuite) -> list[Any]:
+    """For an export, which leaves the session behind."""
     suite = stored.suite
-    return [
-        _encode(suite),
-        suite.peak,
-        suite.fought_at,
-        stored.has_manifest,
-        None,
-        stored.branch,
-        stored.head,
-        stored.stash,
-    ]
+    return [_encode(suite), suite.peak, suite.fought_at, *stored._replace(session=None)[1:]]
 
 
 def decode_stored(fields: Sequence[Any]) -> StoredSuite:
@@ -85,6 +83,7 @@ def _encode(suite: Suite) -> dict[str, Any]:
         "unpaid": suite.unpaid,
         "flips": dict(suite.flips),
         "flaky": sorted(suite.flaky),
+        "paid": sorted(suite.paid),
     }
 
 
@@ -99,4 +98,5 @@ def _decode(body: dict[str, Any]) -> Suite:
         for selection, fields in body["attempts"]
     }
     failing = {test.failure.name: test for test in tests}
-    return Suite(failing, attempts, unpaid=body["unpaid"], flips=body["flips"], flaky=frozenset(body["flaky"]))
+    flaky, paid = frozenset(body["flaky"]), frozenset(body.get("paid", ()))  # older stores have no "paid"
+    return Suite(failing, attempts, unpaid=body["unpaid"], flips=body["flips"], flaky=flaky, paid=paid)

@@ -1,7 +1,7 @@
 """Stale branches and unpushed work, as of the last fetch."""
 
+from clawd_wrap import git
 from clawd_wrap.game.vitals import STALE_AFTER
-from clawd_wrap.senses import git
 
 _TRUNKS = ("main", "master", "trunk", "develop")
 

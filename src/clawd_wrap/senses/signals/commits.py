@@ -1,7 +1,7 @@
 """How recent and how frequent commits are."""
 
+from clawd_wrap import git
 from clawd_wrap.game.vitals import STARVES_AFTER
-from clawd_wrap.senses import git
 
 _ENOUGH = 1000
 

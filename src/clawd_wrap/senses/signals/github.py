@@ -9,8 +9,7 @@ from urllib.error import HTTPError
 from urllib.parse import urlencode, urlsplit
 from urllib.request import HTTPRedirectHandler, Request, build_opener
 
-from clawd_wrap import __version__, faults
-from clawd_wrap.senses import git
+from clawd_wrap import __version__, faults, git
 
 PUBLIC_API = "https://api.github.com"
 

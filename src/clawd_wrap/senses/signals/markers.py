@@ -1,6 +1,6 @@
 """Lines of tracked text files that carry a marker of unfinished work."""
 
-from clawd_wrap.senses import git
+from clawd_wrap import git
 
 _PATTERNS = ("-eTODO", "-eFIXME", "-eHACK")
 _OPTIONS = ("--count", "-h", "-I", "-F", "--word-regexp", "--no-color", "--no-textconv", "--no-recurse-submodules")

@@ -1,0 +1,52 @@
+"""Asks git questions in a way that cannot lock, write or fetch."""
+
+import os
+
+_PATIENCE = 10
+_GIT = ("git", "--no-pager", "-c", "core.fsmonitor=", "-c", "log.showSignature=false")
+# A partial clone fetches missing objects on demand; an empty list of protocols stops that in any version.
+_READ_ONLY = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "LC_ALL": "C"}
+# Set inside git's hooks, where they would point at another repository than the one asked about.
+_OVERRIDES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
+
+
+class GitError(OSError):
+    """Git is missing, was too slow or refused."""
+
+
+def output(
+    tree: str, *arguments: str, stdin: str = "", fine: tuple[int, ...] = (0,), seconds: float = _PATIENCE
+) -> bytes:
+    """What git prints, if it ends in time and with a status that is `fine`."""
+    import subprocess  # slow to import, and most runs are recorded without asking git
+
+    environment = {name: value for name, value in os.environ.items() if name not in _OVERRIDES} | _READ_ONLY
+    command = [*_GIT, "-C", tree, *arguments]
+    try:
+        done = subprocess.run(command, input=stdin.encode(), capture_output=True, env=environment, timeout=seconds)
+    except (OSError, ValueError, subprocess.TimeoutExpired) as error:
+        raise GitError(str(error)) from error
+    if done.returncode not in fine:
+        raise GitError(f"git ended with status {done.returncode}")
+    return done.stdout
+
+
+def ask(
+    tree: str, *arguments: str, stdin: str = "", fine: tuple[int, ...] = (0,), seconds: float = _PATIENCE
+) -> list[str] | None:
+    """The lines of the output. None, unlike an empty list, means that git gave no answer."""
+    try:
+        lines = output(tree, *arguments, stdin=stdin, fine=fine, seconds=seconds).splitlines()
+    except GitError:
+        return None
+    return [line.decode(errors="backslashreplace") for line in lines]
+
+
+def answer(tree: str, *arguments: str) -> str:
+    """The first line, or nothing."""
+    return next(iter(ask(tree, *arguments) or ()), "")
+
+
+def history(tree: str, *options: str, stdin: str = "") -> list[str] | None:
+    """`git log` over HEAD and the local branches, which need not have a commit yet."""
+    return ask(tree, "log", "--ignore-missing", "--encoding=UTF-8", "HEAD", "--branches", *options, "--", stdin=stdin)

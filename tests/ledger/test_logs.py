@@ -1,0 +1,48 @@
+import os
+
+import pytest
+
+from clawd_wrap.ledger.logs import LOGS_KEPT, RunLog, read_log
+from clawd_wrap.settings import Settings, load_settings
+from tests.support.ci_logs import pytest_output
+from tests.support.fights import ask
+
+
+def log_with(**values):
+    return RunLog(Settings(load_settings().values | values, []))
+
+
+def test_a_log_is_private_and_keeps_both_ends(home):
+    log = log_with(log_limit_kb=16)
+    for chunk in (b"start", *[b"." * 9999] * 50, b"end"):
+        log.feed(chunk)
+    name = log.save()
+    data = read_log(name)
+    assert data.startswith(b"start") and data.endswith(b"end") and b"were not kept" in data and len(data) < 17_000
+    assert (home / "clawd/logs" / name).stat().st_mode & 0o777 == 0o600
+
+
+def test_logs_are_capped_in_age_and_number_and_can_be_off(home):
+    old = log_with().save()
+    os.utime(home / "clawd/logs" / old, (0, 0))
+    log_with().save()
+    assert read_log(old) is None
+    for _ in range(LOGS_KEPT + 3):
+        log_with().save()
+    assert (len(os.listdir(home / "clawd/logs")), log_with(logs=False).save()) == (LOGS_KEPT, None)
+
+
+def test_old_logs_go_after_logs_are_turned_off(home):
+    old = log_with().save()
+    os.utime(home / "clawd/logs" / old, (0, 0))
+    log_with(logs=False).save()
+    assert read_log(old) is None
+
+
+@pytest.mark.parametrize("witness", [("run", "--", "sh", "-c", "cat source; exit 1"), ("scan", "source")])
+def test_a_replay_that_is_scanned_does_not_count_again(clawd, project, witness):
+    (project / "source").write_bytes("\x1b[1mcafé\x1b[0m\tau lait\r\n".encode() + pytest_output(["a"]))
+    clawd(*witness)
+    (project / "saved").write_text(clawd("last", "--log").stdout)
+    assert "counted before" in clawd("scan", "saved").stdout
+    assert len(ask("history")["runs"]) == 1
