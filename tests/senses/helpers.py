@@ -1,10 +1,8 @@
 import os
 import time
 
-from clawd_wrap.kit.outcome import Failure, Outcome
-from clawd_wrap.ledger.recording import record
-from clawd_wrap.ledger.run import Run
-from clawd_wrap.store import pets, reading, writing
+from clawd_wrap.store import pets, reading
+from tests.support.fights import enter, outcome
 from tests.support.git import EMAIL, git
 
 
@@ -16,11 +14,8 @@ def commit(tree, *, days_ago=0, email=EMAIL):
     return git(tree, "rev-parse", "HEAD")
 
 
-def run_tests(tree, *, failing=(), passed=9, verdict=None):
-    verdict = verdict or ("failed" if failing else "passed")
-    outcome = Outcome("PYTEST", verdict, len(failing), passed, 0, tuple(map(Failure, failing)), exit=int(bool(failing)))
-    with writing() as db:
-        return record(db, Run(outcome, "wrapper", str(tree), time.time()))
+def run_tests(tree, *, failing=(), **fields):
+    return enter(tree, outcome(*failing, passed=9, **fields), at=time.time())
 
 
 def pet():

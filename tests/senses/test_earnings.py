@@ -1,6 +1,8 @@
+import io
 import time
 
 from clawd_wrap.care.feeding import new_commits
+from clawd_wrap.care.moving import export, take_in
 from clawd_wrap.senses.earnings import pay
 from clawd_wrap.senses.repo import check_in
 from clawd_wrap.store import writing
@@ -76,3 +78,15 @@ def test_every_tenth_green_run_pays_and_is_no_visit(project):
     seen_at = run_tests(project).finished_at
     assert [paid(project), paid(project)] == [10, 0]
     assert pet().seen_at == seen_at
+
+
+def test_streaks_are_paid_once_across_a_move(project, tmp_path, monkeypatch):
+    for _ in range(10):
+        run_tests(project)
+    assert paid(project) == 10
+    exported = export()
+    monkeypatch.setenv("CLAWD_HOME", str(tmp_path / "other"))
+    for _ in range(10):
+        run_tests(tmp_path)
+    take_in(io.BytesIO(exported), time.time())
+    assert paid(project) == 0

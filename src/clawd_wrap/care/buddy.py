@@ -31,7 +31,6 @@ def read_buddy() -> tuple[str, str] | None:
     match config:
         case {"companion": {"name": str(name), **rest}} if name.strip():
             personality = rest.get("personality")
-            return shorten(name, NAME_LIMIT), shorten(personality, _PERSONALITY_LIMIT) if isinstance(
-                personality, str
-            ) else ""
+            personality = personality if isinstance(personality, str) else ""
+            return shorten(name, NAME_LIMIT), shorten(personality, _PERSONALITY_LIMIT)
     return None

@@ -53,9 +53,16 @@ def _merge_pets(db: Db, arriving: list[Pet], focus: dict[str, int], now: float) 
 def _merge_runs(db: Db, arriving: list[dict[str, Any]]) -> int:
     known = set(map(_identity, (json.loads(body) for (body,) in db.execute("SELECT body FROM runs"))))
     new = [runs.decode(fields) for fields in arriving if _identity(fields) not in known]
-    for run in new:
-        runs.add(db, run._replace(source="import", argv=(), log=None, session=None, finished_at=float(run.finished_at)))
+    last_ids = {run.project: runs.add(db, _as_imported(run)).id for run in new}
+    for project, run_id in last_ids.items():
+        # The mark up to which green streaks are paid is a run's id, and the runs have new ids here.
+        if marks := documents.get(db, "repository", project):
+            documents.put(db, "repository", project, marks | {"run_id": run_id})
     return len(new)
+
+
+def _as_imported(run: runs.RunRecord) -> runs.RunRecord:
+    return run._replace(source="import", argv=(), log=None, session=None, finished_at=float(run.finished_at))
 
 
 def _identity(run: dict[str, Any]) -> tuple[str, str, float]:
