@@ -92,10 +92,8 @@ def test_a_fix_that_two_bosses_see_pays_once(monorepo, order):
     suites = [(monorepo, "api/test_a.py"), (monorepo / "api", "test_a.py")][::order]
 
     def xp_in_each(*failing):
-        outcomes = [
-            (root, outcome(*(f"{file}::{test}" for test in failing), passed=7 - len(failing))) for root, file in suites
-        ]
-        return [enter(*each).result.xp for each in outcomes]
+        names = {root: [f"{file}::{test}" for test in failing] for root, file in suites}
+        return [enter(root, outcome(*own, passed=7 - len(own))).result.xp for root, own in names.items()]
 
     for _ in range(2):
         assert [xp_in_each("test_x", "test_y"), xp_in_each("test_y"), xp_in_each()] == [[0, 0], [5, 0], [70, 0]]
