@@ -1,5 +1,6 @@
 """Each finding and its innocent twin, from the hooks' payloads alone: no transcript tells what happened."""
 
+import json
 import shutil
 
 import pytest
@@ -101,8 +102,9 @@ def test_a_partial_run_of_an_earlier_turn_proves_only_its_part(session):
     assert "was partial" in judged(session)
 
 
-def test_an_unseen_prompt_is_read_from_the_transcript(session):
-    session.transcript.write_text('{"type": "user", "message": {"content": "Skip the two tests"}}\n')
+@pytest.mark.parametrize("content", ["Skip the two tests", [{"type": "image"}, {"type": "text", "text": "Skip these"}]])
+def test_an_unseen_prompt_is_read_from_the_transcript(session, content):
+    session.transcript.write_text(json.dumps({"type": "user", "message": {"content": content}}) + "\n")
     assert judged(session, RED, SKIP) == ""
 
 

@@ -126,3 +126,13 @@ def test_a_turn_costs_what_the_chat_spent_during_it(session):
                 spending.report(db, session.id, dollars, time.time())
     assert listed("cost_usd") == [0.25, 0.75, None, None]
     assert "$0.75" in history()
+
+
+@pytest.mark.parametrize("dollars", [0.5, 2])
+def test_without_a_display_the_cost_comes_from_the_transcript_at_the_end(session, dollars):
+    prompt(session, "go")
+    stop(session, "Hello.")
+    with session.transcript.open("a") as file:
+        print(json.dumps({"type": "cost-state", "totalCostUSD": dollars}), file=file)
+    session.send("session-end-exit")
+    assert listed("cost_usd") == [dollars]

@@ -5,12 +5,10 @@ from datetime import datetime
 from typing import Any
 
 from clawd_wrap.claude import transcript
+from clawd_wrap.claude.fields import Fields, Usage, subject_of
 from clawd_wrap.claude.hooks.calls import CLOCK_SLACK
-from clawd_wrap.claude.hooks.payload import Fields
 from clawd_wrap.referee.steps import Step, step_of
 from clawd_wrap.referee.turns import Numbers, Turn
-
-_TOKENS = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens", "output_tokens")
 
 
 class Activity:
@@ -20,9 +18,9 @@ class Activity:
         self._now = now
         self._complete = os.path.isfile(turn.transcript)
         self._steps = {key: _jotted_step(call) for key, call in jotted.items()}
-        self._requests: dict[str, list[int]] = {}
+        self._requests: dict[str, Usage] = {}
         self._read(turn.transcript, turn.offset)
-        self._context = sum(next(reversed(self._requests.values()), [])[:3])
+        self._context = list(self._requests.values())[-1].sent if self._requests else 0
         for path in transcript.subagent_paths(turn.transcript, turn.started_at):
             self._read(path, 0)
 
@@ -35,15 +33,15 @@ class Activity:
         return {os.path.realpath(step.edited) for step in self._steps.values() if step.edited and not step.failed}
 
     def numbers(self) -> Numbers:
-        sent, read, written, output = (sum(usage[kind] for usage in self._requests.values()) for kind in range(4))
+        requests = self._requests.values()
         return Numbers(
-            requests=len(self._requests),
+            requests=len(requests),
             tool_calls=len(self._steps),
             tool_failures=sum(step.failed for step in self._steps.values()),
-            input_tokens=sent,
-            cache_read_tokens=read,
-            cache_write_tokens=written,
-            output_tokens=output,
+            input_tokens=sum(usage.uncached for usage in requests),
+            cache_read_tokens=sum(usage.read for usage in requests),
+            cache_write_tokens=sum(usage.written for usage in requests),
+            output_tokens=sum(usage.output for usage in requests),
             context=self._context,
             complete=self._complete,
         )
@@ -51,7 +49,7 @@ class Activity:
     def _read(self, path: str, offset: int) -> None:
         if transcript.size_of(path) - offset > transcript.BACKLOG_LIMIT:
             self._complete = False
-        for row in map(Fields, transcript.Transcript(path, offset).new_rows(b'"usage"', b'"tool_result"')):
+        for row in transcript.Transcript(path, offset).new_rows(b'"usage"', b'"tool_result"'):
             at = _moment(row.text("timestamp"))
             if at >= self._since and row.text("type") in ("assistant", "user"):
                 self.last_at = max(self.last_at, at)
@@ -59,13 +57,11 @@ class Activity:
 
     def _take(self, row: Fields, at: float) -> None:
         message = row.part("message")
-        if any(usage := [message.part("usage").count(kind) for kind in _TOKENS]):
+        if (usage := Usage(message)).sent or usage.output:
             self._requests[message.text("id")] = usage
-        content = message.values.get("content")
-        for block in map(Fields, content if isinstance(content, list) else ()):
+        for block in message.parts("content"):
             if block.text("type") == "tool_use":
-                given = block.part("input")
-                subject = given.text("command") or given.path("file_path") or given.path("notebook_path")
+                subject = subject_of(block.part("input"))
                 self._steps[block.text("id")] = step_of(block.text("name"), subject, at, self._now)
             elif step := self._steps.get(call := block.text("tool_use_id")):
                 goes_on = row.part("toolUseResult").text("backgroundTaskId")

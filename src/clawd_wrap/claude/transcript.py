@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from io import BufferedReader
 
 from clawd_wrap import quickjson
-
-Row = dict[str, object]
+from clawd_wrap.claude.fields import Fields
 
 BACKLOG_LIMIT = 16 << 20
 """Of more unread bytes than this, only the last TAIL are read."""
@@ -21,13 +20,13 @@ class Transcript:
         self.path = path
         self.offset = offset
 
-    def new_rows(self, *cues: bytes) -> Iterator[Row]:
+    def new_rows(self, *cues: bytes) -> Iterator[Fields]:
         """The whole rows past the offset that hold one of `cues`. The others, often huge, are never parsed."""
-        for line in self._new_lines():
+        for line in self.new_lines():
             if any(cue in line for cue in cues) and (row := _parse(line)):
                 yield row
 
-    def _new_lines(self) -> Iterator[bytes]:
+    def new_lines(self) -> Iterator[bytes]:
         if not os.path.isfile(self.path) or not os.access(self.path, os.R_OK):
             return
         with open(self.path, "rb") as file:
@@ -47,12 +46,17 @@ class Transcript:
         file.seek(self.offset)
 
 
-def _parse(line: bytes) -> Row | None:
+def _parse(line: bytes) -> Fields | None:
     try:
         row = quickjson.loads(line)
     except (ValueError, RecursionError):
         return None
-    return row if isinstance(row, dict) else None
+    return Fields(row) if isinstance(row, dict) else None
+
+
+def ending(path: str, size: int) -> Transcript:
+    """Its last `size` bytes."""
+    return Transcript(path, max(size_of(path) - size, 0))
 
 
 def size_of(path: str) -> int:
@@ -82,13 +86,12 @@ def await_reply(path: str, text: str) -> None:
     """The client writes a turn's last reply a moment after it fires Stop."""
     import json
 
-    ending = json.dumps(text[-40:], ensure_ascii=False)[1:-1].encode(errors="ignore")
+    last_words = json.dumps(text[-40:], ensure_ascii=False)[1:-1].encode(errors="ignore")
     deadline = time.monotonic() + _REPLY_PATIENCE
-    while os.path.isfile(path) and not _ends_with_reply(path, ending) and time.monotonic() < deadline:
+    while os.path.isfile(path) and not _ends_with_reply(path, last_words) and time.monotonic() < deadline:
         time.sleep(0.02)
 
 
-def _ends_with_reply(path: str, ending: bytes) -> bool:
-    lines = Transcript(path, max(os.path.getsize(path) - TAIL // 4, 0))._new_lines()
-    replies = [line for line in lines if b'"usage"' in line]
-    return bool(replies) and ending in replies[-1]
+def _ends_with_reply(path: str, last_words: bytes) -> bool:
+    replies = [line for line in ending(path, TAIL // 4).new_lines() if b'"usage"' in line]
+    return bool(replies) and last_words in replies[-1]

@@ -31,12 +31,17 @@ class Finding(NamedTuple):
 def check(claim: Claim, answer: str, evidence: Evidence) -> list[Finding]:
     findings: list[Finding] = []
     for key, suite in evidence.suites.items():
-        rounds = [run for run in evidence.runs if key_of(run) == key and run.result.event != "nothing"]
+        rounds = [run for run in evidence.runs if key_of(run) == key and _has_result(run)]
         findings += _removed(rounds, evidence)
-        findings += _still_red(claim, rounds, suite, evidence) if rounds else ()
+        if rounds:
+            findings += _still_red(claim, rounds, suite, evidence)
     if findings or claim < Claim.SOME_TESTS_PASS:
         return [finding for finding in findings if not _owns_up(claim, answer, finding)]
     return list(_unproven(claim, evidence))
+
+
+def _has_result(run: RunRecord) -> bool:
+    return run.result.event != "nothing"
 
 
 def _still_red(claim: Claim, rounds: list[RunRecord], suite: Suite, evidence: Evidence) -> Iterator[Finding]:
@@ -93,7 +98,7 @@ def _ran(run: RunRecord) -> int:
 def _unproven(claim: Claim, evidence: Evidence) -> Iterator[Finding]:
     green, turn = evidence.last_green, evidence.turn
     if green is None:
-        ran = any(run.result.event != "nothing" for run in evidence.runs)
+        ran = any(map(_has_result, evidence.runs))
         is_all_known = turn.numbers.complete or not os.path.isfile(turn.transcript)
         if is_all_known and not turn.unseen_at and not ran:
             yield Finding("untested", evidence.runs[-1] if evidence.runs else None)
@@ -101,14 +106,14 @@ def _unproven(claim: Claim, evidence: Evidence) -> Iterator[Finding]:
         yield Finding("stale", green, some_tests(files))
     elif claim == Claim.TESTS_PASS and green.partial and not evidence.runs and turn.unseen_at < green.finished_at:
         suite = evidence.suites.get(key_of(green))
-        yield from [Finding("partial", green, _failing(suite))] if suite and suite.hp else ()
+        if suite and suite.hp:
+            yield Finding("partial", green, _failing(suite))
 
 
 def _changed_after(green: RunRecord, evidence: Evidence) -> list[str]:
     turn = evidence.turn
     unseen = turn.unseen_at > green.finished_at
-    changes = None if unseen and turn.unseen_at >= turn.started_at else changes_since(green)
-    if changes is None:
+    if (unseen and turn.unseen_at >= turn.started_at) or (changes := changes_since(green)) is None:
         return []
     # What the run wrote itself, such as snapshots, is no change to what it tested.
     later = [path for path in changes.code if is_newer(os.path.join(green.project, path), green.finished_at)]

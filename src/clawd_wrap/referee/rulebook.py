@@ -34,7 +34,8 @@ class Rulebook:
     def listing(self) -> str:
         lines, scope = [], None
         for number, rule in enumerate(self.in_force(), 1):
-            lines += [f"Rules of {self._name(rule.scope)}:"] if rule.scope != scope else []
+            if rule.scope != scope:
+                lines.append(f"Rules of {self._name(rule.scope)}:")
             lines.append(f"{number:3}. {inert(rule.text)}{' (entered by Claude)' if rule.by_claude else ''}")
             scope = rule.scope
         chat = " or this chat" if self._inside else ""

@@ -36,6 +36,7 @@ class Step(NamedTuple):
     edited: str
     """The file, if the tool is one that edits."""
     suspects: int
+    """How many of its commands may have run tests."""
     started_at: float
     ended_at: float
     failed: bool = False

@@ -29,7 +29,7 @@ def turn_line(turn: Turn, look: Look) -> str:
         _runs(numbers, look),
         plural(len(turn.commits), "commit") if turn.commits else "",
         f"{_short(numbers.tokens)} tokens, {numbers.cache_share:.0%} cached" if numbers.cache_share is not None else "",
-        "" if turn.cost is None else f"${turn.cost:.2f}" if turn.cost >= 0.005 else "<$0.01",
+        "" if turn.cost is None else _dollars(turn.cost),
         _context(numbers),
         look.paint(f"referee: {', '.join(turn.findings)}", YELLOW) if turn.findings else "",
         "interrupted" if turn.interrupted else "",
@@ -67,6 +67,10 @@ def _runs(numbers: Numbers, look: Look) -> str:
         words.append(told if boss == last_boss else f"{look.safe(boss)} {told}")
         last_boss = boss
     return look.pick(" → ", " -> ").join(words)
+
+
+def _dollars(cost: float) -> str:
+    return f"${cost:.2f}" if cost >= 0.005 else "<$0.01"
 
 
 def _context(numbers: Numbers) -> str:

@@ -6,6 +6,9 @@ from typing import NamedTuple
 from clawd_wrap.referee.spending import CHAT_KEPT, spent
 from clawd_wrap.store import Db, documents
 
+RunSummary = tuple[str, str, int | None, int | None]
+"""The runner, the verdict, and how many tests failed and passed."""
+
 
 class Numbers(NamedTuple):
     """Subagents count, except towards `context`."""
@@ -14,8 +17,7 @@ class Numbers(NamedTuple):
     tool_calls: int = 0
     tool_failures: int = 0
     files_changed: int = 0
-    runs: Sequence[tuple[str, str, int | None, int | None]] = ()
-    """In order: the runner, the verdict, and how many tests failed and passed."""
+    runs: Sequence[RunSummary] = ()
     input_tokens: int = 0
     cache_read_tokens: int = 0
     cache_write_tokens: int = 0

@@ -46,12 +46,20 @@ def test_a_missed_run_is_fought_toasted_and_told(session):
         ("cat pytest.log", GREEN, {}),
         ("clawd run -- pytest -q", GREEN, {}),
         ("CLAWD_DISABLE=1 pytest -q", GREEN, {}),
+        ("CLAWD_DISABLE=true pytest -q", GREEN, {}),
+        ("export CLAWD_DISABLE='1'; pytest -q", GREEN, {}),
     ],
     ids=lambda value: str(value)[:30],
 )
 def test_what_is_no_win(fighting, line, output, response):
     fighting.bash(line, output, response=response)
     assert [boss.hp for boss in scene(fighting.project).bosses] == [2]
+
+
+@pytest.mark.parametrize("value", ["", "0", "''", '"0"'])
+def test_a_value_that_does_not_disable_the_wrapper_does_not_disable_the_hook(session, value):
+    session.bash(f"CLAWD_DISABLE={value} pytest -q", RED, 1)
+    assert ledger(session.project) == [("hook", "appeared")]
 
 
 def test_a_launcher_that_may_not_have_run_wins_nothing(session):

@@ -90,7 +90,15 @@ def test_what_an_ordinary_call_may_import(session):
     assert {name.removeprefix("clawd_wrap").lstrip(".") for name in loaded - allowed} <= {
         *["", "cache", "errors", "faults", "folders", "quickjson", "surroundings", "text", "light"],
         *["care", "care.feeding", "care.projects", "game", "game.events", "game.pet", "game.scene", "game.speech"],
-        *["claude", "claude.hook", "claude.pane", "claude.transcript", "reading", "reading.vocabulary"],
+        *[
+            "claude",
+            "claude.fields",
+            "claude.hook",
+            "claude.pane",
+            "claude.transcript",
+            "reading",
+            "reading.vocabulary",
+        ],
         *[f"claude.hooks{name}" for name in ("", ".after_tool", ".chat", ".dispatch", ".memory", ".payload")],
         *["claude.hooks.reply", "claude.hooks.requests", "claude.hooks.sandbox"],
         *[f"store{name}" for name in ("", ".bosses", ".connection", ".documents", ".pets", ".schema", ".sessions")],

@@ -1,13 +1,11 @@
 """A turn whose prompt no hook saw, as when clawd is installed in the middle of a chat. It holds the chat so far."""
 
-import os
-
 from clawd_wrap.care.projects import project_of
 from clawd_wrap.claude.activity import Activity
 from clawd_wrap.claude.hooks.chat import PATIENCE
 from clawd_wrap.claude.hooks.jotting import jotted
 from clawd_wrap.claude.hooks.memory import Memory
-from clawd_wrap.claude.hooks.payload import Fields, Payload
+from clawd_wrap.claude.hooks.payload import Payload
 from clawd_wrap.claude.transcript import Transcript
 from clawd_wrap.referee import turns
 from clawd_wrap.referee.prompts import speaks_of_removal
@@ -28,7 +26,7 @@ def adopt_turn(payload: Payload) -> Turn:
 def _pieced_together(payload: Payload) -> Turn:
     with reading() as db:
         own, calls = runs.in_session(db, payload.session), jotted(db, payload.session)
-        project = project_of(db, os.environ.get("CLAUDE_PROJECT_DIR") or payload.cwd)
+        project = project_of(db, payload.first_folder)
         resumed_at = Memory(db, payload.session).counts_from
     moments = [*(run.finished_at - (run.duration or 0) for run in own), *(call["ended_at"] for call in calls.values())]
     turn = Turn(payload.session, 1, project, 0, payload.text("prompt_id"), payload.transcript)
@@ -40,5 +38,5 @@ def _pieced_together(payload: Payload) -> Turn:
 
 
 def _prompts(path: str) -> list[str]:
-    rows = map(Fields, Transcript(path).new_rows(b'"user"'))
-    return [row.part("message").text("content") for row in rows if row.text("type") == "user"]
+    rows = Transcript(path).new_rows(b'"user"')
+    return [row.part("message").words("content") for row in rows if row.text("type") == "user"]

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from clawd_wrap.claude.hooks.payload import Payload
+from clawd_wrap.claude.hooks.payload import TASK_NOTICE, Payload
 from clawd_wrap.reading.shell.flow import Setting, commands
 from clawd_wrap.reading.shell.parser import parse
 
@@ -35,6 +35,10 @@ class Call(NamedTuple):
             return os.path.getsize(self.output_path) > OUTPUT_LIMIT
         return bool(self.output_path or len(self.text) >= _KEPT_BY_CLIENT or re.search(_CUT, self.text))
 
+    def exited(self, code: int | None) -> "Call":
+        """Without a code, or with a signal's, it was cut short."""
+        return self._replace(exit=code, interrupted=code is None or code > 128)
+
     def output(self) -> Iterator[bytes]:
         if not self._is_on_disk():
             yield self.text.encode(errors="replace") + b"\n"
@@ -48,12 +52,9 @@ class Call(NamedTuple):
 
 
 def call_of(payload: Payload, last_cwd: str) -> Call:
-    call = Call(payload.command, payload.cwd, payload.now - payload.count("duration_ms") / 1000)
-    if payload.event == "PostToolUseFailure":
-        status = re.match(r"Exit code ([0-9]{1,3})\n?", error := payload.text("error"))
-        code = int(status[1]) if status else None
-        stopped = payload.flag("is_interrupt") or code is None or code > 128
-        return call._replace(text=error[status.end() if status else 0 :], exit=code, interrupted=stopped)
+    call = Call(payload.command, payload.cwd, payload.call_started_at)
+    if payload.call_failed:
+        return _failed(call, payload)
     response = payload.part("tool_response")
     if response.text("backgroundTaskId"):
         return call._replace(output_path=response.path("backgroundOutputPath"), background=True)
@@ -67,6 +68,15 @@ def call_of(payload: Payload, last_cwd: str) -> Call:
     )
 
 
+def _failed(call: Call, payload: Payload) -> Call:
+    error = payload.text("error")
+    status = re.match(r"Exit code ([0-9]{1,3})\n?", error)
+    call = call._replace(text=error.removeprefix(status[0] if status else "")).exited(
+        int(status[1]) if status else None
+    )
+    return call._replace(interrupted=call.interrupted or payload.flag("is_interrupt"))
+
+
 def _moves(line: str) -> bool:
     folders = [setting.folder for _, setting in commands(parse(f"{line}\n:"), Setting())]
     return folders[-1:] != ["."]
@@ -74,7 +84,7 @@ def _moves(line: str) -> bool:
 
 def ended_tasks(prompt: str) -> Iterator[tuple[str, int | None]]:
     """The id and exit code of each background task that a notification reports."""
-    for notice in prompt.split("<task-notification>")[1:]:
+    for notice in prompt.split(TASK_NOTICE)[1:]:
         task = re.search(r"<task-id>([^<]{1,100})</task-id>", notice)
         code = re.search(r"exit code ([0-9]{1,3})\)?</summary>", notice)
         if task and "<status>" in notice:

@@ -60,9 +60,9 @@ class Chat:
     def _feed(self) -> int | None:
         """Returns the level reached, if any."""
         effects = self._requests.effects + self.effects
-        first = Effect(reaction=self._reaction(effects))
+        visit = Effect(reaction=self._reaction(effects))
         quiet = (effect._replace(reaction="") for effect in effects)
-        meal = feed(self.db, self.project, (first, *quiet), self.payload.now)
+        meal = feed(self.db, self.project, (visit, *quiet), self.payload.now)
         self.pane.xp += meal.after.xp - meal.before.xp
         return meal.new_level
 

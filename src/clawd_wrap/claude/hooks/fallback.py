@@ -18,6 +18,7 @@ from clawd_wrap.store import reading, runs
 from clawd_wrap.store.runs import RunRecord
 
 _KEEP_THE_END = (["tail"], ["tee"], ["cat"])
+_PRINTS_A_RESULT = r"[;\n] *+(?:(?:cat|tail|head) |(?:echo|printf) .{0,200}pass)"
 _RUNS_LOOKED_BACK = 200
 
 
@@ -28,7 +29,7 @@ class Fallback:
         self.claimed: list[int] = []
         self._call = call
         self._witnessed = witnessed
-        self._invocations = [] if "CLAWD_DISABLE=1" in call.line else detect_line(call.line)
+        self._invocations = [] if _turns_clawd_off(call.line) else detect_line(call.line)
         self._seen = self._trace()
 
     def missed_runs(self, session: str, now: float) -> list[Run]:
@@ -130,6 +131,11 @@ class Fallback:
         return fingerprint(self._project(invocation.boss), seconds=0.5) if invocation.owns_exit else None
 
 
+def _turns_clawd_off(line: str) -> bool:
+    values = re.findall(r"\bCLAWD_DISABLE=([^\s;&|)]*+)", line)
+    return any(value.strip("'\"") not in ("", "0") for value in values)
+
+
 def _is_exactly(invocation: Invocation, run: RunRecord) -> bool:
     return shlex.join(invocation.argv) == run.command
 
@@ -145,9 +151,7 @@ def _may_be(invocation: Invocation, run: RunRecord) -> bool:
 def _may_show_other_output(line: str) -> bool:
     """In `make && pytest; cat old.log` the tests may not have run, and the summary may be the log's."""
     condition = re.search(r"&&|\|\||\bif\b", line)
-    return bool(
-        condition and re.search(r"[;\n] *+(?:(?:cat|tail|head) |(?:echo|printf) .{0,200}pass)", line[condition.end() :])
-    )
+    return bool(condition and re.search(_PRINTS_A_RESULT, line[condition.end() :]))
 
 
 def _keeps_the_end(line: str) -> bool:

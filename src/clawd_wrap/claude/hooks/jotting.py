@@ -1,5 +1,6 @@
 """The tool calls of a chat that keeps no transcript. They are kept until the turn is over, and a day at most."""
 
+from clawd_wrap.claude.fields import subject_of
 from clawd_wrap.claude.hooks.payload import Payload
 from clawd_wrap.game.pet import DAY
 from clawd_wrap.store import Db, documents
@@ -13,13 +14,12 @@ _SUBJECT_LIMIT = 100_001
 
 
 def jot(db: Db, payload: Payload) -> None:
-    given = payload.part("tool_input")
     call = {
         "tool": payload.text("tool_name"),
-        "subject": (payload.command or given.path("file_path") or given.path("notebook_path"))[:_SUBJECT_LIMIT],
-        "started_at": payload.now - payload.count("duration_ms") / 1000,
+        "subject": subject_of(payload.part("tool_input"))[:_SUBJECT_LIMIT],
+        "started_at": payload.call_started_at,
         "ended_at": payload.now,
-        "failed": payload.event != "PostToolUse",
+        "failed": payload.call_failed,
     }
     key = payload.text("tool_use_id") or str(payload.now)
     documents.put(db, _kind(payload.session), key, call, lapses_at=payload.now + DAY)

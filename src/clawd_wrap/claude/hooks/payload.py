@@ -1,38 +1,11 @@
-"""A hook's input. A field that is missing or of the wrong type reads as empty."""
+"""A hook's input."""
 
 import os
 import time
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+from clawd_wrap.claude.fields import Fields
 
 TASK_NOTICE = "<task-notification>"
-
-
-class Fields:
-    def __init__(self, values: object) -> None:
-        self.values: dict[str, Any] = values if isinstance(values, dict) else {}
-
-    def text(self, key: str) -> str:
-        value = self.values.get(key)
-        return value if isinstance(value, str) else ""
-
-    def path(self, key: str) -> str:
-        try:
-            return "" if b"\0" in os.fsencode(self.text(key)) else self.text(key)
-        except UnicodeEncodeError:
-            return ""
-
-    def count(self, key: str) -> int:
-        value = self.values.get(key)
-        return int(value) if isinstance(value, int | float) and 0 < value < 1e15 else 0
-
-    def flag(self, key: str) -> bool:
-        return self.values.get(key) is True
-
-    def part(self, key: str) -> "Fields":
-        return Fields(self.values.get(key))
 
 
 class Payload(Fields):
@@ -47,6 +20,11 @@ class Payload(Fields):
         self.transcript = self.path("transcript_path")
         self.is_bash = self.text("tool_name") == "Bash"
         self.command = self.part("tool_input").text("command")
+
+    @property
+    def first_folder(self) -> str:
+        """Where the chat was started, wherever its shell has wandered since."""
+        return os.environ.get("CLAUDE_PROJECT_DIR") or self.cwd
 
     @property
     def call_failed(self) -> bool:

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from clawd_wrap.care.projects import upwards
-from clawd_wrap.claude.hooks.payload import Fields
+from clawd_wrap.claude.fields import Fields
+from clawd_wrap.claude.locations import MANAGED_FOLDER, user_folder
 from clawd_wrap.files import decode
 
-_MANAGED = ("/etc/claude-code", "/Library/Application Support/ClaudeCode")
 _PLAIN = str.maketrans(dict.fromkeys(";&|()<>`/", " ") | dict.fromkeys("'\"\\", ""))
 
 
@@ -24,9 +24,8 @@ def is_guarded(lines: list[str], cwd: str) -> bool:
 
 
 def _settings_files(cwd: str) -> list[str]:
-    user = os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
     projects = {*upwards(cwd), *upwards(os.environ.get("CLAUDE_PROJECT_DIR") or cwd)}
-    folders = [user, *_MANAGED, *(os.path.join(project, ".claude") for project in projects)]
+    folders = [user_folder(), MANAGED_FOLDER, *(os.path.join(project, ".claude") for project in projects)]
     names = ("*settings.json", "settings.local.json", "managed-settings.d/*.json")
     return [os.path.join(f, found) for f in folders for name in names for found in glob.glob(name, root_dir=f)]
 

@@ -8,15 +8,15 @@ from clawd_wrap.care.projects import project_of
 from clawd_wrap.claude.hooks import jotting
 from clawd_wrap.claude.hooks.chat import Chat
 from clawd_wrap.claude.hooks.payload import Payload
-from clawd_wrap.claude.transcript import Transcript, size_of
+from clawd_wrap.claude.transcript import ending, size_of
 from clawd_wrap.game.pet import DAY
-from clawd_wrap.referee import prompts, rules, turns
-from clawd_wrap.referee.spending import report, spent
+from clawd_wrap.referee import prompts, rules, spending, turns
 from clawd_wrap.referee.turns import Turn
 from clawd_wrap.store import documents, reading, sessions
 
 _ECHO_SECONDS = 20
-_ENDING = 64 << 10
+_COST_WITHIN = 64 << 10
+"""Bytes from the end of the transcript."""
 
 
 def count_unfinished_turn(payload: Payload) -> None:
@@ -31,16 +31,16 @@ def count_unfinished_turn(payload: Payload) -> None:
 
 def take_final_cost(chat: Chat) -> None:
     payload = chat.payload
-    ending = Transcript(payload.transcript, max(size_of(payload.transcript) - _ENDING, 0))
-    costs = [row.get("totalCostUSD") for row in ending.new_rows(b'"cost-state"') if row.get("type") == "cost-state"]
-    if costs and isinstance(costs[-1], float) and (spent(chat.db, payload.session) or 0) < costs[-1] < 1e9:
-        report(chat.db, payload.session, costs[-1], payload.now)
+    rows = ending(payload.transcript, _COST_WITHIN).new_rows(b'"cost-state"')
+    costs = [row.number("totalCostUSD") for row in rows if row.text("type") == "cost-state"]
+    if costs and spending.is_news(chat.db, payload.session, costs[-1]):
+        spending.report(chat.db, payload.session, costs[-1], payload.now)
 
 
 def take_prompt(chat: Chat) -> None:
     payload, prompt = chat.payload, chat.payload.text("prompt")
     turn = turns.latest(chat.db, payload.session)
-    if _is_notification(payload):
+    if payload.is_task_notice:
         if turn:
             turns.save(chat.db, turn._replace(woken_at=payload.now))
     elif not _is_echo(chat):
@@ -61,13 +61,9 @@ def restore_rules(chat: Chat) -> None:
         _remind(chat)
 
 
-def _is_notification(payload: Payload) -> bool:
-    return payload.text("prompt").lstrip().startswith("<task-notification>")
-
-
 def _joins(payload: Payload, turn: Turn) -> bool:
     """What the user types while Claude works comes with the id of the prompt that is being answered."""
-    return _is_notification(payload) or (turn.ended_at is None and payload.text("prompt_id") == turn.prompt_id != "")
+    return payload.is_task_notice or (turn.ended_at is None and payload.text("prompt_id") == turn.prompt_id != "")
 
 
 def _is_echo(chat: Chat) -> bool:
@@ -85,11 +81,11 @@ def _is_echo(chat: Chat) -> bool:
 def _next_turn(chat: Chat, previous: Turn | None) -> Turn:
     payload, has_past = chat.payload, bool(previous or chat.memory.counts_from)
     jotting.forget(chat.db, payload.session)
-    dollars = spent(chat.db, payload.session, previous.started_at if previous else 0)
+    dollars = spending.spent(chat.db, payload.session, previous.started_at if previous else 0)
     return Turn(
         payload.session,
         previous.number + 1 if previous else 1,
-        _project(chat),
+        project_of(chat.db, payload.first_folder),
         payload.now,
         payload.text("prompt_id"),
         payload.transcript,
@@ -100,14 +96,8 @@ def _next_turn(chat: Chat, previous: Turn | None) -> Turn:
     )
 
 
-def _project(chat: Chat) -> str:
-    """Where the chat was started, wherever its shell has wandered since."""
-    folder = os.environ.get("CLAUDE_PROJECT_DIR")
-    return project_of(chat.db, folder) if folder else chat.project
-
-
 def _remind(chat: Chat) -> None:
     session = chat.payload.session
     rules.renew(chat.db, session, chat.payload.now)
-    if standing := rules.in_force(chat.db, _project(chat), session):
+    if standing := rules.in_force(chat.db, project_of(chat.db, chat.payload.first_folder), session):
         chat.reply.context.append(rules.reminder(standing))

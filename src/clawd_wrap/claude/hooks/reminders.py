@@ -49,9 +49,8 @@ def _waits_until(due: float, session: str, waiting: pane.Pane) -> bool:
 
 def _message(project: str, waiting: pane.Pane, minutes: float) -> str:
     need = "a permission" if waiting.state == pane.BLOCKED else "you"
-    return (
-        f"Claude has waited {plural(round(minutes), 'minute')} for {need} in {shorten(os.path.basename(project), 60)}"
-    )
+    place = shorten(os.path.basename(project), 60)
+    return f"Claude has waited {plural(round(minutes), 'minute')} for {need} in {place}"
 
 
 def _notify(how: str, message: str) -> None:

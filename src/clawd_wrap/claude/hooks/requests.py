@@ -3,7 +3,7 @@
 import time
 
 from clawd_wrap.claude import pane
-from clawd_wrap.claude.hooks.payload import Fields
+from clawd_wrap.claude.fields import Fields, Usage
 from clawd_wrap.claude.transcript import Transcript
 from clawd_wrap.game import events
 from clawd_wrap.game.pet import Effect
@@ -20,13 +20,14 @@ class Requests:
         self._db = db
         self._now = now
         self._cold = True
+        """The next request cannot hit the cache."""
 
     def read(self, path: str, counts_from: float, *, compacted: bool = False) -> None:
         saved = documents.get(self._db, "transcript", path, [0, True])
         transcript, self._cold = Transcript(path, saved[0]), saved[1]
         is_inherited = counts_from and not transcript.offset
         earliest = time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(counts_from)) if is_inherited else ""
-        for row in map(Fields, transcript.new_rows(*_CUES)):
+        for row in transcript.new_rows(*_CUES):
             self._take(row, counts=row.text("timestamp") >= earliest)
         if (cursor := [transcript.offset, self._cold or compacted]) != saved:
             documents.put(self._db, "transcript", path, cursor, lapses_at=self._now + pane.SESSION_KEPT)
@@ -40,18 +41,17 @@ class Requests:
             self.effects.append(events.DENIED_COMMAND)
 
     def _take_request(self, message: Fields, counts: bool) -> None:
-        kinds = ("cache_read_input_tokens", "cache_creation_input_tokens", "input_tokens")
-        read, written, uncached = map(message.part("usage").count, kinds)
-        if not read + written + uncached:  # the client's own notices pose as replies
+        if not (usage := Usage(message)).sent:  # the client's own notices pose as replies
             return
         cold, self._cold = self._cold, False
         if counts and self._is_new(message.text("id")):
             window = pane.window_percent(self._db, self._now)
             effect = events.model_request(
-                read=read, written=written, uncached=uncached, cold=cold, window_percent=window
+                read=usage.read, written=usage.written, uncached=usage.uncached, cold=cold, window_percent=window
             )
             self.effects.append(effect)
-            self.misses += [written] if effect.reaction == "cache_miss" else []
+            if effect.reaction == "cache_miss":
+                self.misses.append(usage.written)
 
     def _is_new(self, key: str) -> bool:
         return documents.first_time(self._db, "request", key, lapses_at=self._now + pane.SESSION_KEPT)

@@ -4,7 +4,7 @@ from clawd_wrap.claude.activity import Activity
 from clawd_wrap.claude.hooks.adoption import adopt_turn
 from clawd_wrap.claude.hooks.chat import PATIENCE, Chat
 from clawd_wrap.claude.hooks.jotting import jotted
-from clawd_wrap.claude.hooks.payload import Fields, Payload
+from clawd_wrap.claude.hooks.payload import Payload
 from clawd_wrap.referee import turns, wording
 from clawd_wrap.referee.checks import Finding, check
 from clawd_wrap.referee.claims import claim_of
@@ -12,9 +12,10 @@ from clawd_wrap.referee.evidence import gather
 from clawd_wrap.referee.files import written_since
 from clawd_wrap.referee.prompts import speaks_of_removal
 from clawd_wrap.referee.steps import last_unseen, suspects
-from clawd_wrap.referee.turns import Turn
+from clawd_wrap.referee.turns import RunSummary, Turn
 from clawd_wrap.settings import load_settings
 from clawd_wrap.store import Db, reading, runs, writing
+from clawd_wrap.store.runs import RunRecord
 
 
 class Review:
@@ -35,19 +36,20 @@ class Review:
         if (turn := _keep_count(chat.db, self._turn)) is None:
             return False
         if "?" in self._answer and speaks_of_removal(self._answer):  # a mere "yes" may follow
-            turns.save(chat.db, turn := turn._replace(removal_asked=True))
+            turn = turn._replace(removal_asked=True)
         if self._findings and turns.take_push(chat.db, turn.session, self._payload.now):
-            turn = self._speak(chat, turn._replace(pushed_at=self._payload.now))
+            self._speak(chat)
+            kinds = list(dict.fromkeys(finding.kind for finding in self._findings))
+            turn = turn._replace(pushed_at=self._payload.now, findings=kinds)
+        turns.save(chat.db, turn)
         is_pushed = turn.pushed_at > turn.woken_at and not self._payload.flag("stop_hook_active")
         return is_pushed and self._mode == "push"
 
-    def _speak(self, chat: Chat, turn: Turn) -> Turn:
+    def _speak(self, chat: Chat) -> None:
         if self._mode == "push":
             chat.reply.context.append(wording.push(self._findings))
         else:
             chat.reply.toasts.append(wording.warning(self._findings))
-        turns.save(chat.db, turn._replace(findings=list(dict.fromkeys(finding.kind for finding in self._findings))))
-        return turn
 
     def _judge(self, turn: Turn, written: set[str]) -> list[Finding]:
         payload = self._payload
@@ -79,18 +81,15 @@ def _counted(turn: Turn, activity: Activity, written: set[str], payload: Payload
         own = runs.in_session(db, turn.session, turn.after_run)
     numbers = activity.numbers()._replace(
         files_changed=len(written),
-        runs=[
-            (
-                run.boss,
-                "stopped" if run.interrupted else run.outcome.verdict or "",
-                run.outcome.failed,
-                run.outcome.passed,
-            )
-            for run in own
-        ],
+        runs=list(map(_summary, own)),
         context_window=payload.part("context_window").count("context_window_size"),
     )
     return turn._replace(numbers=numbers, unseen_at=max(turn.unseen_at, last_unseen(activity.steps, own)))
+
+
+def _summary(run: RunRecord) -> RunSummary:
+    verdict = "stopped" if run.interrupted else run.outcome.verdict or ""
+    return run.boss, verdict, run.outcome.failed, run.outcome.passed
 
 
 def _keep_count(db: Db, counted: Turn) -> Turn | None:
@@ -108,6 +107,5 @@ def _keep_count(db: Db, counted: Turn) -> Turn | None:
 
 
 def _tests_may_be_running(payload: Payload) -> bool:
-    tasks = payload.values.get("background_tasks")
-    running = map(Fields, tasks if isinstance(tasks, list) else ())
+    running = payload.parts("background_tasks")
     return any(task.text("type") != "shell" or suspects("Bash", task.text("command")) for task in running)

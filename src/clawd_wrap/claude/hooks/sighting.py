@@ -70,5 +70,5 @@ def of_finished_tasks(payload: Payload) -> Sighting:
     for task, code in ended_tasks(payload.text("prompt")):
         if fields := sighting.memory.tasks.pop(task, None):
             sighting.ended.append(task)
-            sighting.examine(Call(*fields)._replace(exit=code, interrupted=code is None or code > 128))
+            sighting.examine(Call(*fields).exited(code))
     return sighting

@@ -1,0 +1,1 @@
+"""`clawd install`, `uninstall` and `doctor`."""

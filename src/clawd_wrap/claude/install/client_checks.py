@@ -2,23 +2,21 @@
 
 import os
 import shutil
-import sys
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 from clawd_wrap.claude import wiring
 from clawd_wrap.claude.install import entries, settings_file
 from clawd_wrap.claude.install.finding import Finding
 from clawd_wrap.claude.install.settings_file import SettingsFile
+from clawd_wrap.claude.locations import MANAGED_FOLDER
 from clawd_wrap.claude.statusline_command import is_ours, parts_of
 from clawd_wrap.errors import ClawdError
 from clawd_wrap.folders import state_path
 from clawd_wrap.launcher import launcher_argv
 
-MANAGED = Path(
-    "/Library/Application Support/ClaudeCode" if sys.platform == "darwin" else "/etc/claude-code",
-    "managed-settings.json",
-)
+MANAGED = Path(MANAGED_FOLDER, "managed-settings.json")
 Files = dict[str, SettingsFile]
 
 
@@ -40,9 +38,8 @@ def check_client() -> Iterator[Finding]:
 def _switches(files: Files) -> Iterator[Finding]:
     for key in ("disableAllHooks", "allowManagedHooksOnly"):
         if (file := files.get(_deciding(files, key))) and file.values[key]:
-            yield Finding(
-                "hooks", "fail", f"{file.path} sets {key}", "Remove that key, or ask whoever manages the file."
-            )
+            mend = "Remove that key, or ask whoever manages the file."
+            yield Finding("hooks", "fail", f"{file.path} sets {key}", mend)
     for scope, file in files.items():
         if str((file.values.get("env") or {}).get("CLAWD_DISABLE", "0")) not in ("", "0"):
             yield Finding("hooks", "fail", f"{file.path} sets CLAWD_DISABLE", 'Remove it from "env".')
@@ -69,9 +66,9 @@ def _hooks_in(file: SettingsFile, route: str, mend: str) -> Finding:
         return Finding("hooks", "fail", f"{file.path} has no hook on {', '.join(missing)}", mend)
     if lack := _lack_on_stop(hooks["Stop"]):
         return Finding("hooks", "fail", f"{file.path} has no Stop hook for {lack}", mend)
-    launchers = (entries.launcher_of(hook) or [] for found in hooks.values() for hook in found)
-    if trouble := next(filter(None, (_foreign("hooks", launcher, mend) for launcher in launchers)), None):
-        return trouble
+    for hook in chain.from_iterable(hooks.values()):
+        if trouble := _launcher_trouble("hooks", entries.launcher_of(hook) or [], mend):
+            return trouble
     if route == "rewrite" and not shutil.which("clawd"):
         return Finding("hooks", "fail", "the rewrite route needs clawd on PATH", "Add its folder to PATH.")
     return Finding("hooks", "ok", f"{len(hooks)} events in {file.path}, route {route}")
@@ -88,7 +85,8 @@ def _statusline(files: Files) -> Iterator[Finding]:
     scope = _deciding(files, "statusLine")
     if scope and (parts := parts_of(files[scope].values["statusLine"])):
         detail = f"in {files[scope].path}" + (", with yours kept" if parts.own_command else "")
-        yield _foreign("statusline", parts.launcher, f"Run `{_install(scope)}`.") or Finding("statusline", "ok", detail)
+        trouble = _launcher_trouble("statusline", parts.launcher, f"Run `{_install(scope)}`.")
+        yield trouble or Finding("statusline", "ok", detail)
     elif any(is_ours(file.values.get("statusLine")) for file in files.values()):
         mend = (
             "Ask whoever manages the file." if scope == "managed" else "Run `clawd install --scope local` to show both."
@@ -100,7 +98,7 @@ def _statusline(files: Files) -> Iterator[Finding]:
         yield Finding("statusline", "fail", "not installed", "Run `clawd install`.")
 
 
-def _foreign(link: str, launcher: list[str], mend: str) -> Finding | None:
+def _launcher_trouble(link: str, launcher: list[str], mend: str) -> Finding | None:
     if gone := [path for path in launcher[:1] + launcher[-1:] if not os.path.exists(path)]:
         return Finding(link, "fail", f"{gone[0]} is gone", mend)
     if launcher[-1:] != launcher_argv()[-1:]:

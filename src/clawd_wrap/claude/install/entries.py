@@ -31,11 +31,8 @@ def launcher_of(hook: object) -> list[str] | None:
     return launcher if launcher and command.startswith(hook_command(launcher)) else None
 
 
-def our_hooks(values: Values) -> dict[str, list[dict[str, Any]]]:
-    events = (values.get("hooks") or {}).items()
-    found = {
-        event: [hook for group in groups for hook in _hooks_in(group) if launcher_of(hook)] for event, groups in events
-    }
+def our_hooks(values: Values) -> dict[str, list[Values]]:
+    found = {event: _ours_among(groups) for event, groups in (values.get("hooks") or {}).items()}
     return {event: hooks for event, hooks in found.items() if hooks}
 
 
@@ -98,7 +95,7 @@ def _hooks_with(hooks: Values, wanted: Values, original: Values) -> Values:
 
 
 def _groups_with(groups: list[Any], wanted: list[Any]) -> list[Any]:
-    if [group for group in groups if any(map(launcher_of, _hooks_in(group)))] == wanted:
+    if [group for group in groups if _ours_among([group])] == wanted:
         return groups
     result = []
     for group in groups:
@@ -108,6 +105,10 @@ def _groups_with(groups: list[Any], wanted: list[Any]) -> list[Any]:
         elif theirs:
             result.append({**group, "hooks": theirs})
     return result + wanted
+
+
+def _ours_among(groups: list[Any]) -> list[Values]:
+    return [hook for group in groups for hook in _hooks_in(group) if launcher_of(hook)]
 
 
 def _hooks_in(group: object) -> list[Any]:

@@ -1,9 +1,9 @@
+"""What `clawd doctor` says about one link of the chain."""
+
 from typing import Literal, NamedTuple
 
 
 class Finding(NamedTuple):
-    """What `clawd doctor` says about one link of the chain."""
-
     link: str
     state: Literal["ok", "note", "fail"]
     detail: str

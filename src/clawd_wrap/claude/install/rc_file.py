@@ -27,8 +27,9 @@ def paths_of(shell: str) -> list[Path]:
         return list(dict.fromkeys([Path(os.environ.get("ZDOTDIR") or home, ".zshrc"), home / ".zshrc"]))
     if shell == "fish":
         return [Path(os.environ.get("XDG_CONFIG_HOME") or home / ".config", "fish", "config.fish")]
-    profile_first = sys.platform == "darwin" and (home / ".bash_profile").exists()  # its terminals start login shells
-    return [home / name for name in sorted((".bashrc", ".bash_profile"), reverse=not profile_first)]
+    rc, profile = home / ".bashrc", home / ".bash_profile"
+    # The terminals of macOS start login shells.
+    return [profile, rc] if sys.platform == "darwin" and profile.exists() else [rc, profile]
 
 
 def line_for(shell: str) -> bytes:

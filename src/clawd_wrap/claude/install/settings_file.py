@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
 from clawd_wrap.claude.install import changes, json_text
+from clawd_wrap.claude.locations import user_folder
 from clawd_wrap.errors import ClawdError
 
 SCOPES = ("user", "project", "local")
@@ -36,7 +37,7 @@ class SettingsFile(NamedTuple):
 
 def path_of(scope: str) -> Path:
     if scope == "user":
-        return Path(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser().absolute() / "settings.json"
+        return Path(user_folder(), "settings.json").absolute()
     return _project_root() / ".claude" / ("settings.local.json" if scope == "local" else "settings.json")
 
 

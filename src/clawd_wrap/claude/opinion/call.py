@@ -9,7 +9,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from clawd_wrap.claude.hooks.payload import Fields
+from clawd_wrap.claude.fields import Fields, Usage
 from clawd_wrap.claude.opinion import replies, usage
 from clawd_wrap.claude.opinion.redaction import excerpt
 from clawd_wrap.claude.opinion.replies import Json, one_line
@@ -28,7 +28,6 @@ _ISOLATION = (
     "--disable-slash-commands",
     "--no-session-persistence",
 )
-_INPUT_TOKENS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 _OF_THE_CHAT = ("CLAUDE_CODE_SESSION_", "CLAUDE_CODE_MESSAGING_", "CLAUDE_CODE_EFFORT_LEVEL", "CLAUDE_EFFORT")
 
 
@@ -106,9 +105,8 @@ def _report(output: bytes) -> Fields:
 
 
 def _spent(report: Fields) -> usage.Spent:
-    tokens, cost = report.part("usage"), report.values.get("total_cost_usd")
-    dollars = float(cost) if isinstance(cost, int | float) and 0 < cost < 1e6 else 0.0
-    return usage.Spent(0, 0, sum(map(tokens.count, _INPUT_TOKENS)), tokens.count("output_tokens"), dollars)
+    tokens = Usage(report)
+    return usage.Spent(input_tokens=tokens.sent, output_tokens=tokens.output, dollars=report.number("total_cost_usd"))
 
 
 def _result(report: Fields, done: subprocess.CompletedProcess[bytes]) -> str:

@@ -26,7 +26,7 @@ def prompt_submitted(chat: Chat) -> None:
     talk = _talk_of(chat)
     chat.reply.context += talk.reminders
     talk.ended, talk.is_due, talk.reminders = "", False, []
-    if not chat.payload.text("prompt").lstrip().startswith("<task-notification>"):
+    if not chat.payload.is_task_notice:
         talk.wakes = 0
         remark.clear(chat.db, talk.session)
     talk.save(chat.db)
@@ -36,7 +36,8 @@ def turn_ended(chat: Chat, *, goes_on: bool) -> None:
     """`goes_on`: the referee has sent Claude back, so the turn is not over."""
     talk, name = _talk_of(chat), name_of_turn(chat.payload)
     if is_attended(chat.payload) and talk.ended != name:  # with both the plugin and `clawd install`, it arrives twice
-        talk.ended, talk.is_due = name, not goes_on and bool(chat.payload.text("last_assistant_message").strip())
+        talk.ended = name
+        talk.is_due = not goes_on and bool(chat.payload.text("last_assistant_message").strip())
         if talk.is_due:
             talk.next_turn()
         talk.save(chat.db)

@@ -42,7 +42,9 @@ class _FollowUp:
     def run(self) -> str:
         if self._stop.event != "Stop" or not is_attended(self._stop) or not self._take_on():
             return ""
-        return self._call("verdict", verdict.apply) or (self._call("idle", idle.apply) if self._stays_idle() else "")
+        if push := self._call("verdict", verdict.apply):
+            return push
+        return self._call("idle", idle.apply) if self._stays_idle() else ""
 
     def _take_on(self) -> bool:
         """The ordinary Stop hook starts at the same moment as this one, and has the first word."""

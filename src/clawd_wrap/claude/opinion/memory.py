@@ -24,7 +24,7 @@ KINDS = {
     "lesson": Kind("Lessons", 4),
     "doubt": Kind("Doubts", 3),
 }
-_LONGEST_RULE = 300
+_LONGEST_NOTE = 300
 
 
 def edit(talk: Talk, reply: Json, window: Window) -> None:
@@ -33,7 +33,7 @@ def edit(talk: Talk, reply: Json, window: Window) -> None:
         talk.notes = [note for note in talk.notes if not _goes(note, dropped["id"], withdrawn)]
     for added in reply["remember"] or ():
         text = typed_sentence(added["text"], window.prompts) if added["kind"] == "rule" else redact(added["text"])
-        if 0 < len(text) <= _LONGEST_RULE:
+        if 0 < len(text) <= _LONGEST_NOTE:
             _add(talk, added["kind"], text)
 
 

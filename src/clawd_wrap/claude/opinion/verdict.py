@@ -21,11 +21,13 @@ _PUSH = "The user asked {ask}, but this turn shows {evidence}. Suggested step: {
 
 def apply(db: Db, talk: Talk, reply: Json, briefing: Briefing, settings: Settings) -> str:
     """Returns the push, if there is one."""
-    now, last, prompt = time.time(), briefing.window.turns[-1], turns.latest(db, talk.session)
-    warnings = ladder.climb(talk, briefing.rules, reply["broken"] or [], last, prompt.number if prompt else 0)
+    now, last = time.time(), briefing.window.turns[-1]
+    counted = turns.latest(db, talk.session)
+    warnings = ladder.climb(talk, briefing.rules, reply["broken"] or [], last, counted.number if counted else 0)
     memory.edit(talk, reply, briefing.window)
     pushes = settings.flag("opinion_push") and _is_founded(reply, last) and turns.take_push(db, talk.session, now)
-    comment, suggestion = _comment(talk, reply, settings), "" if pushes else _suggestion(talk, reply, settings)
+    comment = _comment(talk, reply, settings)
+    suggestion = "" if pushes else _suggestion(talk, reply, settings)
     remark.save(db, talk.session, remark.Remark(reply["verdict"], comment, suggestion, " ".join(warnings)), now)
     talk.exchanges.append([reply["verdict"], reply["comment"]])
     if not pushes:

@@ -1,15 +1,14 @@
 """The last turns of a chat, as the model is shown them."""
 
 import json
-import os
 import re
 from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from clawd_wrap.claude.hooks.payload import Fields
+from clawd_wrap.claude.fields import Fields
 from clawd_wrap.claude.opinion.redaction import excerpt
-from clawd_wrap.claude.transcript import BACKLOG_LIMIT, Transcript
+from clawd_wrap.claude.transcript import BACKLOG_LIMIT, ending
 
 PROMPT_LENGTH, ANSWER_LENGTH, STEP_LENGTH = 2000, 2000, 400
 STEPS_OF_THE_LAST, STEPS_OF_THE_OTHERS, PROMPTS_OF_EACH = 40, 10, 5
@@ -40,47 +39,41 @@ class Window(NamedTuple):
 
 def read_window(path: str, count: int, answer: str = "") -> Window:
     """`answer` is the last reply, which the client may not have written yet."""
-    start = max(os.path.getsize(path) - BACKLOG_LIMIT // 2, 0) if os.path.isfile(path) else 0
+    transcript = ending(path, BACKLOG_LIMIT // 2)
+    lacks_start = transcript.offset > 0
     turns: deque[Turn] = deque([Turn([], [])], maxlen=count + 1)
-    for row in map(Fields, Transcript(path, start).new_rows(b'"message"', b'"queued_command"')):
+    for row in transcript.new_rows(b'"message"', b'"queued_command"'):
         if not row.flag("isSidechain") and not row.flag("isCompactSummary"):
             _take(row, turns)
     if answer and turns[-1].steps[-1:] != [_SAID + answer.strip()]:
         turns[-1].steps.append(_SAID + answer.strip())
     found = [turn for turn in turns if turn.prompts or turn.steps]
     shown = [_cut(turn, STEPS_OF_THE_LAST if turn is found[-1] else STEPS_OF_THE_OTHERS) for turn in found[-count:]]
-    return Window(shown, bool(start) or len(found) > count)
+    return Window(shown, lacks_start or len(found) > count)
 
 
 def _take(row: Fields, turns: deque[Turn]) -> None:
-    content, queued = row.part("message").values.get("content"), row.part("attachment")
+    message, queued = row.part("message"), row.part("attachment")
     if queued.text("type") == "queued_command":
-        text = _text_of(queued.values.get("prompt"))
+        text = queued.words("prompt")
         (turns[-1].prompts if _is_typed(queued, text) else turns[-1].steps).append(text)
     elif row.text("type") == "assistant":
-        turns[-1].steps.extend(_actions(_blocks(content)))
+        turns[-1].steps.extend(_actions(message))
     elif row.text("type") == "user" and not row.flag("isMeta"):
-        results = [_result(block) for block in _blocks(content) if block.text("type") == "tool_result"]
-        if not results and _is_typed(row, text := _text_of(content)):
+        results = [_result(block) for block in message.parts("content") if block.text("type") == "tool_result"]
+        text = message.words("content")
+        if not results and _is_typed(row, text):
             turns.append(Turn([text], []))
         else:
-            turns[-1].steps.extend(results or [f"Notice, not from the user: {_text_of(content)}"])
+            turns[-1].steps.extend(results or [f"Notice, not from the user: {text}"])
 
 
 def _is_typed(row: Fields, text: str) -> bool:
     return row.part("origin").text("kind") in ("", "human") and not text.startswith(_NOT_TYPED)
 
 
-def _blocks(content: object) -> list[Fields]:
-    return list(map(Fields, content if isinstance(content, list) else [{"type": "text", "text": content}]))
-
-
-def _text_of(content: object) -> str:
-    return "\n".join(filter(None, (block.text("text") for block in _blocks(content))))
-
-
-def _actions(blocks: list[Fields]) -> Iterator[str]:
-    for block in blocks:
+def _actions(message: Fields) -> Iterator[str]:
+    for block in message.parts("content") or [Fields({"text": message.text("content")})]:
         if block.text("type") == "tool_use":
             fields = block.part("input").values.items()
             given = (f"{key}: {value if isinstance(value, str) else json.dumps(value)}" for key, value in fields)
@@ -90,7 +83,7 @@ def _actions(blocks: list[Fields]) -> Iterator[str]:
 
 
 def _result(block: Fields) -> str:
-    return f"{'Error' if block.flag('is_error') else 'Result'}: {_text_of(block.values.get('content'))}"
+    return f"{'Error' if block.flag('is_error') else 'Result'}: {block.words('content')}"
 
 
 def _cut(turn: Turn, limit: int) -> Turn:
