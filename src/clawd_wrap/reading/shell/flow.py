@@ -77,7 +77,7 @@ class _Shell:
             name = command.words[0].text
             yield from self.run(self.functions.pop(name), owns_exit, piped, depth)
         elif command.words:
-            self._builtin([word.text for word in command.words])
+            self._builtin(*(word.text for word in command.words))
             yield command, Setting(self.folder, assigned(self.variables, command.assignments), owns_exit, piped)
 
     def _run_group(self, group: Group, owns_exit: bool, piped: bool, depth: int) -> Iterator[tuple[Simple, Setting]]:
@@ -88,14 +88,20 @@ class _Shell:
         if not is_plain and self.folder != folder:
             self.folder = None
 
-    def _builtin(self, words: list[str]) -> None:
-        name, *operands = (word for word in words if word not in ("--", "-P", "-L") or word is words[0])
+    def _builtin(self, name: str, *arguments: str) -> None:
+        operands = [word for word in arguments if word not in ("--", "-P", "-L")]
         if name == "export" and len(self.variables) + len(operands) <= _MAX_EXPORTS:
             self.variables = assigned(self.variables, operands)
-        elif name == "popd":
-            self.folder = self.pushed.pop() if self.pushed else None
-        elif name in ("cd", "pushd"):
-            if name == "pushd":
-                self.pushed.append(self.folder)
-            to = operands[0] if operands else "~"
-            self.previous, self.folder = self.folder, self.previous if to == "-" else moved(self.folder, to)
+        elif name == "cd":
+            self._change_folder(operands[0] if operands else "~")
+        elif name == "pushd" and operands and not operands[0].startswith(("+", "-")):
+            self.pushed.append(self.folder)
+            self._change_folder(operands[0])
+        elif name == "popd" and self.pushed and not operands:
+            self.folder = self.pushed.pop()
+        elif name in ("pushd", "popd"):  # with the stack from before the line, or reordering it
+            self.folder, self.pushed = None, []
+
+    def _change_folder(self, to: str) -> None:
+        folder = self.previous if to == "-" else moved(self.folder, to)
+        self.previous, self.folder = self.folder, folder
