@@ -1,8 +1,10 @@
 """dotnet test."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
+from clawd_runners._shared import split_before
 from clawd_wrap.api import (
     Arguments,
     Command,
@@ -101,8 +103,8 @@ class DotnetTest(Reader):
 
     def _count(self, line: str) -> bool:
         if row := re.match(r" ++([Ff]ailed|Passed|succeeded|[Ss]kipped): (\d{1,12})$", line):
-            word, number = row[1].lower(), int(row[2])
-            self.run.add(*(number * (word in kind) for kind in (["failed"], ["passed", "succeeded"], ["skipped"])))
+            counts = Counter({row[1].lower(): int(row[2])})
+            self.run.add(counts["failed"], counts["passed"] + counts["succeeded"], counts["skipped"])
         return bool(row) or bool(re.match(r"$|  (?:total: |error: |\S.*\.(?:dll|exe) )", line))
 
     @on(r"Test summary: total: \d+[,;] failed: (\d{1,12})[,;] succeeded: (\d{1,12})[,;] skipped: (\d{1,12})")
@@ -157,10 +159,9 @@ def clawd_rematch(boss: str, invocation: Invocation, failures: Sequence[Failure]
     methods = [re.match(r"([\w.+]++)(?: ?[(<]|$)", untwinned(failure.name)[0]) for failure in failures]
     if not boss == invocation.boss == DOTNET.boss or not all(methods):
         return None
-    words = Arguments.of(DOTNET, invocation).without("--filter")
+    own, settings = split_before(Arguments.of(DOTNET, invocation).without("--filter"))
     picks = dict.fromkeys(f"FullyQualifiedName~{method[1]}" for method in methods if method)
-    at = words.index("--") if "--" in words else len(words)
-    return [[*invocation.argv[: invocation.arguments_at], *words[:at], "--filter", "|".join(picks), *words[at:]]]
+    return [[*invocation.argv[: invocation.arguments_at], *own, "--filter", "|".join(picks), *settings]]
 
 
 @hookimpl

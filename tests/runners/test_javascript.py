@@ -2,10 +2,9 @@
 
 import pytest
 
-from clawd_wrap.reading.lines import Lines
-from clawd_wrap.reading.plugins import installed
 from clawd_wrap.testing import read
 from tests.support.recordings import recorded
+from tests.support.reruns import report_in
 
 # Cypress cannot be installed without its binary, so this follows the format of its public logs.
 CYPRESS = """
@@ -71,11 +70,6 @@ not ok 1 - a.test.js # time=52.18ms {
 """
 
 
-def plain_lines(data):
-    stream = Lines()
-    return [line.rpartition("\r")[2] for line in (stream.feed(data) + stream.flush()).split("\n")]
-
-
 @pytest.mark.parametrize(
     ("name", "cases"),
     [
@@ -114,7 +108,7 @@ def test_a_failure_has_its_place_and_its_report(case, name, place, message, anot
     outcome = read(recorded(case))
     [failure] = [failure for failure in outcome.failures if failure.name == name]
     assert ((failure.file or "").endswith(place[0]), failure.line) == (True, place[1])
-    report = "\n".join(installed().excerpt(outcome.boss, failure, plain_lines(recorded(case))))
+    report = report_in(recorded(case), outcome.boss, failure)
     assert (message in report, another in report) == (True, False)
 
 

@@ -72,3 +72,14 @@ def test_passing_lines_are_counted_past_the_room_for_names(monkeypatch, chunk):
         scanner.feed(output[start : start + chunk])
     assert scanner.progress() == ("PYTEST", 1, 999)
     assert 0 < len(scanner.finish(1)[0].passed_names) < 50
+
+
+def test_a_run_without_a_header_or_percentages_hides_no_runner_before_it():
+    quiet = b"F.\n=== FAILURES ===\n=== short test summary info ===\nFAILED a.py::t\n1 failed, 1 passed in 0.1s\n"
+    before = recorded("jest/default-pipe")
+    assert read(before + quiet).failed == read(before).failed + 1
+
+
+@pytest.mark.parametrize(("progress", "verdict"), [("[100%]", "passed"), ("[3/3]", "passed"), ("[3/4]", "empty")])
+def test_a_run_without_a_summary_is_whole_in_either_style_of_progress(progress, verdict):
+    assert read(f"...  {progress}\n", "pytest -qq", 0).verdict == verdict

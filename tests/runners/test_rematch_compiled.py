@@ -52,22 +52,17 @@ def last(clawd):
 
 
 @pytest.fixture(autouse=True)
-def rematch(clawd, project, tmp_path, monkeypatch):
+def rematch(clawd, suite, monkeypatch):
     """Fixes the tests and reruns them; returns those that ran."""
-    ran, fixed = tmp_path / "ran", tmp_path / "fixed"
-    monkeypatch.setenv("RAN", str(ran))
-    monkeypatch.setenv("FIXED", str(fixed))
     monkeypatch.setenv("GOCACHE", str(TOOLS / "go-cache"))  # a cold cache compiles the standard library
-    (project / ".git").mkdir()
 
     def run():
-        fixed.touch()
-        ran.unlink()
+        suite.mend()
         result = clawd("rematch")
         assert result.returncode == 0, result
         # Every step but the last, which has one test, clears its own: the K.O. is left to the whole suite.
         assert [boss["hp"] for boss in json.loads(clawd("status", "--json").stdout)["bosses"]] == [1]
-        return sorted(ran.read_text().splitlines())
+        return suite.ran()
 
     return run
 

@@ -67,12 +67,8 @@ BATS_BODY = """{
 
 
 @pytest.fixture
-def fight(clawd, project, tmp_path, monkeypatch):
+def fight(clawd, project, suite):
     """Fails a command, fixes tests, moves their lines and reruns them; returns those that ran."""
-    ran, fixed = tmp_path / "ran", tmp_path / "fixed"
-    monkeypatch.setenv("RAN", str(ran))
-    monkeypatch.setenv("FIXED", str(fixed))
-    (project / ".git").mkdir()
 
     def run(command, file, source, shown="a[0]", status=1):
         path = project / file
@@ -84,12 +80,11 @@ def fight(clawd, project, tmp_path, monkeypatch):
         assert shown in report.stdout, report
         assert report.stdout.count("broken: a[0]") >= (shown == "a[0]"), report
         assert "broken: two words" not in report.stdout
-        fixed.touch()
-        ran.unlink()
+        suite.mend()
         path.write_text(source.replace("\n", "\n\n\n"))
         rerun = clawd("rematch", cwd=path.parent)
         assert rerun.returncode == status, rerun
-        return sorted(ran.read_text().splitlines())
+        return suite.ran()
 
     return run
 

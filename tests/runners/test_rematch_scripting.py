@@ -53,25 +53,20 @@ describe("-cart (1)", () => {{
 
 
 @pytest.fixture
-def fight(clawd, project, tmp_path, monkeypatch):
+def fight(clawd, project, suite):
     """Fails a command, fixes the tests and reruns them from another folder; returns those that ran."""
-    ran, fixed = tmp_path / "ran", tmp_path / "fixed"
-    monkeypatch.setenv("RAN", str(ran))
-    monkeypatch.setenv("FIXED", str(fixed))
     (project / "sub").mkdir()
-    (project / ".git").mkdir()
 
     def run(command, folder, shown):
         assert clawd("run", "--", *command, cwd=project / folder).returncode == 1
         report = clawd("last", shown[0])
         assert shown[1] in report.stdout, report
         assert "broken: a[0]" not in report.stdout
-        fixed.touch()
-        ran.unlink()
+        suite.mend()
         rerun = clawd("rematch", cwd=project / ("sub" if folder == "." else "."))
         assert rerun.returncode == 0, rerun
         assert "run the whole suite" in rerun.stderr
-        return sorted(ran.read_text().splitlines())
+        return suite.ran()
 
     return run
 

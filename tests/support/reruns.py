@@ -15,14 +15,17 @@ def outcome_of(case):
     return read(recorded(case), truth["command"], truth["exit"])
 
 
-def report_of(case, ending):
-    """The report of the failure whose name ends so."""
-    outcome, stream = outcome_of(case), Lines()
-    lines = [
-        line.rpartition("\r")[2].expandtabs() for line in (stream.feed(recorded(case)) + stream.flush()).split("\n")
-    ]
-    failure = next(failure for failure in outcome.failures if failure.name.endswith(ending))
-    return "\n".join(installed().excerpt(outcome.boss, failure, lines))
+def report_of(case, part):
+    """The report of the first failure with `part` in its name."""
+    outcome = outcome_of(case)
+    failure = next(failure for failure in outcome.failures if part in failure.name)
+    return report_in(recorded(case), outcome.boss, failure)
+
+
+def report_in(output, boss, failure):
+    stream = Lines()
+    lines = [line.rpartition("\r")[2].expandtabs() for line in (stream.feed(output) + stream.flush()).split("\n")]
+    return "\n".join(installed().excerpt(boss, failure, lines) or ())
 
 
 def rerun(line, *failures):

@@ -54,7 +54,7 @@ class Rebar3(Reader):
     @on(rf" ++\d++\) (?P<module>\w++):{_FUNCTION}(?:/0)?(?::(?P<line>\d{{1,9}}))?(?:: (?P<title>.+))?")
     def eunit_failure(self, match: re.Match[str]) -> None:
         if self.run.started and not self.pending:
-            title = "" if (match["title"] or "module '").startswith("module '") else f": {match['title']}"
+            title = f": {match['title']}" if match["title"] and not match["title"].startswith("module '") else ""
             line = int(match["line"]) if match["line"] else None
             self.run.fail(f"{match['module']}:{match['function']}/0{title}", line=line)
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from clawd_runners._shared import literal, shield_run
 from clawd_wrap.api import Arguments, Command, Failure, Invocation, Reader, excerpt, hookimpl, on
 
 _NUMBER = r" *+(?:\d++/\d++ )?Test ++#\d++: "
@@ -38,7 +39,6 @@ class CTest(Reader):
     empty = r"No tests were found!!!|No test configuration file found!"
 
     def begin(self) -> None:
-        self.opened_at: int | None = None
         self.closed = False
 
     @on(r"Test project \S")
@@ -46,7 +46,6 @@ class CTest(Reader):
         if self.closed or self.run.empty:
             self.next_run()
         self.run.started = True
-        self.opened_at = self.position if self.opened_at is None else self.opened_at
 
     @on(rf"{_NUMBER}(?P<name>.*[^ .]) ?\.*+(?:   (?P<passed>Passed)|\*\*\*(?P<result>\w[^\n*]*+))")
     def test_ended(self, match: re.Match[str]) -> None:
@@ -58,11 +57,11 @@ class CTest(Reader):
             run.fail(match["name"])
 
     @on(r"\d+% tests passed(?:, (?P<failed>\d{1,12}) tests? failed)? out of (?P<total>\d{1,12})$")
-    def counted(self, match: re.Match[str]) -> None:
+    def totals(self, match: re.Match[str]) -> None:
         failed = int(match["failed"] or 0)
         self.run.forget_failures()
         self.run.count(failed, max(int(match["total"]) - failed, 0), 0)
-        self.shield(self.position if self.opened_at is None else self.opened_at)
+        shield_run(self)
 
     @on(r"Total Test time ")
     def timed(self, match: re.Match[str]) -> None:
@@ -95,7 +94,7 @@ def clawd_readers() -> list[type[Reader]]:
 def clawd_rematch(boss: str, invocation: Invocation, failures: Sequence[Failure]) -> list[list[str]] | None:
     if not boss == invocation.boss == CTEST.boss:
         return None
-    names = (re.sub(r"[\\.+*?()|\[\]^$]", r"\\\g<0>", failure.name) for failure in failures)
+    names = (literal(failure.name) for failure in failures)
     words = Arguments.of(CTEST, invocation).without_selection("--stop-on-failure")
     return [[*invocation.argv[: invocation.arguments_at], *words, "-R", f"^({'|'.join(names)})$"]]
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from clawd_runners._shared import shield_run
 from clawd_wrap.api import Command, Failure, Reader, excerpt, hookimpl, on
 
 _RESULT = (
@@ -37,7 +38,6 @@ class Meson(Reader):
 
     def begin(self) -> None:
         self.rows: Counter[str] = Counter()
-        self.opened_at: int | None = None
         self.closed = False
 
     @on(rf" *+\d++/\d++ {_RESULT}")
@@ -46,7 +46,6 @@ class Meson(Reader):
             self.next_run()
         run, name = self.run, match["name"]
         run.started, self.rows = True, Counter()
-        self.opened_at = self.position if self.opened_at is None else self.opened_at
         if match["result"] in ("OK", "EXPECTEDFAIL"):
             run.passes([name])
         elif match["result"] in ("SKIP", "IGNORED"):
@@ -69,7 +68,7 @@ class Meson(Reader):
     @on(r"Full log written to ")
     def log_written(self, match: re.Match[str]) -> None:
         self.closed = True
-        self.shield(self.position if self.opened_at is None else self.opened_at)
+        shield_run(self)
 
     def end(self) -> None:
         rows = self.rows

@@ -1,9 +1,9 @@
 """go test."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
+from clawd_runners._shared import literal, split_before
 from clawd_wrap.api import Arguments, Command, Failure, Invocation, Selection, hookimpl
 
 _LOOSE_FILES = "command-line-arguments"
@@ -21,11 +21,10 @@ def _select(arguments: Arguments) -> Selection:
     return arguments.selection(paths=paths, filters=filters)
 
 
-def split_at_args(arguments: Arguments) -> tuple[Arguments, tuple[str, ...]]:
+def split_at_args(arguments: Arguments) -> tuple[Arguments, list[str]]:
     """Go's own arguments, and those from -args on."""
-    words = arguments.words
-    end = words.index("-args") if "-args" in words else len(words)
-    return Arguments(arguments.command, words[:end]), words[end:]
+    own, for_binary = split_before(arguments.words, "-args")
+    return Arguments(arguments.command, own), for_binary
 
 
 def _path(package: str) -> str | None:
@@ -91,9 +90,5 @@ def run_options(failures: Iterable[Failure]) -> dict[str, str]:
         if not failure.unit or failure.unit.startswith("-"):
             return {}
         levels = failure.name.removeprefix(f"{failure.unit}.").split("/")
-        patterns[failure.unit].append("/".join(map(_exactly, levels)))
+        patterns[failure.unit].append("/".join(f"^{literal(level)}$" for level in levels))
     return {package: f"-run={'|'.join(tests)}" for package, tests in patterns.items()}
-
-
-def _exactly(name: str) -> str:
-    return "^" + re.sub(r"[\\.+*?()|\[\]{}^$]", r"\\\g<0>", name) + "$"

@@ -103,7 +103,9 @@ class HaskellSuites(Reader):
     @on_all(r"(?:([\w-]++) *+> )?(  ++)(\S.*)")
     def tasty_groups(self, lines: list[tuple[str, str, str]]) -> None:
         """The outermost group is left out: what tests print at column 0 would pass for it."""
-        for package, indent, title in lines if self.run.started else ():
+        if not self.run.started:
+            return
+        for package, indent, title in lines:
             groups = self.suite(package).groups
             while groups and groups[-1][0] >= len(indent):
                 groups.pop()

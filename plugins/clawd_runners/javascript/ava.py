@@ -1,7 +1,7 @@
 """AVA."""
 
 import re
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Sequence
 
 from clawd_wrap.api import Command, Failure, Reader, counted, excerpt, hookimpl, on, on_all, untwinned
@@ -10,7 +10,7 @@ AVA = Command(
     "AVA",
     "ava",
     example="npx ava",
-    locations="node_modules/.bin/ava ./node_modules/.bin/ava",
+    locations="node_modules/.bin/ava",
     manifests="package.json",
     idle_verbs="reset-cache",
     forwards="script",
@@ -35,7 +35,7 @@ class Ava(Reader):
 
     def begin(self) -> None:
         self.announced: deque[str] = deque(maxlen=100_000)
-        self.counts = counted("")
+        self.counts: Counter[str] = Counter()
         self.ruled = False
 
     @on_all(r"  ✔ (?!\[expected fail\])")
@@ -99,6 +99,9 @@ def clawd_readers() -> list[type[Reader]]:
 
 @hookimpl
 def clawd_excerpt(boss: str, failure: Failure, lines: Sequence[str]) -> list[str] | None:
+    if boss != AVA.boss:
+        return None
     name, nth = untwinned(failure.name)
-    found = excerpt(lines, rf"  (?![✘✖✔])(?:.* › )?{re.escape(name)}$", "  ─$", nth=nth) if boss == AVA.boss else None
+    found = excerpt(lines, rf"  (?![✘✖✔])(?:.* › )?{re.escape(name)}$", "  ─$", nth=nth)
+    # Three blank lines part one report from the next.
     return found and "\n".join(found).partition("\n\n\n\n")[0].split("\n")

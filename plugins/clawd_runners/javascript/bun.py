@@ -1,9 +1,12 @@
 """Bun's test runner."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
-from clawd_wrap.api import Command, Failure, Reader, counted, hookimpl, on, on_all, untwinned
+from clawd_runners._shared import lines_from, shield_run
+from clawd_runners.javascript.paths import naming
+from clawd_wrap.api import Command, Failure, Reader, hookimpl, on, on_all, untwinned
 
 BUN = Command(
     "BUN",
@@ -40,15 +43,14 @@ class Bun(Reader):
     stop = r"Bailed out after \d"
 
     def begin(self) -> None:
-        self.opened_at = self.position
         self.file, self.is_parallel = "", False
         self.line: int | None = None
-        self.counts = counted("")
+        self.counts: Counter[str] = Counter()
 
     @on(r"bun test v\d")
     def banner(self, match: re.Match[str]) -> None:
         self.read_start(match)
-        self.opened_at, self.is_parallel = self.position, "PARALLEL" in match.string
+        self.is_parallel = "PARALLEL" in match.string
 
     @on(_FILE)
     def file_line(self, match: re.Match[str]) -> None:
@@ -80,20 +82,20 @@ class Bun(Reader):
         self.line = None
         self.counts.clear()
 
-    @on(r" *+\d+ (?P<word>pass|fail|skip|todo|errors?)$")
+    @on(r" *+(?P<count>\d{1,12}) (?P<word>pass|fail|skip|todo|errors?)$")
     def count_line(self, match: re.Match[str]) -> None:
         if match["word"] == "pass":
             self.counts.clear()
-        self.counts.update(counted(match[0].removesuffix("s") if match["word"] == "errors" else match[0]))
+        self.counts[match["word"].replace("errors", "error")] += int(match["count"])
 
     @on(r"Ran \d+ tests? across \d+ files?\.")
     def closing_line(self, match: re.Match[str]) -> None:
-        counts, self.counts = self.counts, counted("")
+        counts, self.counts = self.counts, Counter()
         # A file that does not load is also counted as a failed test, and a run that bails out prints no counts.
         failed = counts["fail"] if counts and not counts["error"] else self.run.failed_so_far
         self.run.count(failed, counts["pass"] if counts else None, counts["skip"] + counts["todo"])
         self.run.crashed = bool(counts["error"])
-        self.shield(self.opened_at)
+        shield_run(self)
 
     def _name(self, title: str) -> str:
         return f"{self.file} > {_bare(title)}"
@@ -117,12 +119,19 @@ def clawd_readers() -> list[type[Reader]]:
 
 @hookimpl
 def clawd_excerpt(boss: str, failure: Failure, lines: Sequence[str]) -> list[str] | None:
+    if boss != BUN.boss:
+        return None
+    name, nth = untwinned(failure.name)
+    file, _, title = name.partition(" > ")
+    reports = list(_reports(lines_from(lines, naming(file, lines, "", ":$")), title))[:nth]
+    return list(reports[-1]) if reports else None
+
+
+def _reports(lines: Sequence[str], title: str) -> Iterator[Sequence[str]]:
     """Bun prints the error before the test's name."""
-    title = untwinned(failure.name)[0].partition(" > ")[2]
     boundary, start = re.compile(rf"(?:\((?:pass|fail|skip|todo)\)|[✓✗»✎]) (?P<title>.*)|{_FILE}"), 0
-    for at, line in enumerate(lines if boss == BUN.boss else ()):
+    for at, line in enumerate(lines):
         if match := boundary.match(line):
             if line.startswith(("(fail)", "✗")) and _bare(match["title"]) == title:
-                return list(lines[start : at + 1])
+                yield lines[start : at + 1]
             start = at + 1
-    return None

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from clawd_runners._shared import lines_from
 from clawd_runners.javascript.mocha import MochaReports, report_of
 from clawd_wrap.api import Command, Failure, Reader, hookimpl, on
 
@@ -10,7 +11,7 @@ CYPRESS = Command(
     "CYPRESS",
     "cypress",
     example="npx cypress run",
-    locations="node_modules/.bin/cypress ./node_modules/.bin/cypress",
+    locations="node_modules/.bin/cypress",
     manifests="package.json",
     verbs=("run",),
     operands="ignored",
@@ -78,4 +79,7 @@ def clawd_readers() -> list[type[Reader]]:
 
 @hookimpl
 def clawd_excerpt(boss: str, failure: Failure, lines: Sequence[str]) -> list[str] | None:
-    return report_of(failure.name.partition(" › ")[2], lines) if boss == CYPRESS.boss else None
+    if boss != CYPRESS.boss:
+        return None
+    spec, _, title = failure.name.partition(" › ")
+    return report_of(title, lines_from(lines, rf" ++Running: ++{re.escape(spec)} "))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from clawd_runners.javascript.paths import naming
 from clawd_runners.javascript.tree import Tree
 from clawd_wrap.api import Command, Failure, Reader, counted, excerpt, hookimpl, on, untwinned
 
@@ -107,6 +108,8 @@ def clawd_readers() -> list[type[Reader]]:
 
 @hookimpl
 def clawd_excerpt(boss: str, failure: Failure, lines: Sequence[str]) -> list[str] | None:
-    title = re.escape(untwinned(failure.name)[0].partition(" > ")[2])
-    start = rf"{title} => .*{re.escape((failure.file or '').rpartition('/')[2])}:\d"
-    return excerpt(lines, start, r"\S.* => \S++$| FAILURES") if boss == DENO.boss else None
+    if boss != DENO.boss:
+        return None
+    name, nth = untwinned(failure.name)
+    start = naming(failure.file, lines, f"{re.escape(name.partition(' > ')[2])} => ", r":\d")
+    return excerpt(lines, start, r"\S.* => \S++$| FAILURES", nth=nth)

@@ -1,6 +1,7 @@
 """Jasmine."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
@@ -10,7 +11,7 @@ JASMINE = Command(
     "JASMINE",
     "jasmine jasmine.js",
     example="npx jasmine",
-    locations="node_modules/.bin/jasmine ./node_modules/.bin/jasmine",
+    locations="node_modules/.bin/jasmine",
     manifests="package.json",
     idle_verbs="init examples help version enumerate",
     options="--reporter= --require= --helper= --seed= --parallel=",
@@ -28,7 +29,7 @@ class Jasmine(Reader):
     stop = r"Incomplete: "
 
     def begin(self) -> None:
-        self.counts = counted("")
+        self.counts: Counter[str] = Counter()
         self.suite_errors = 0
 
     @on(r"Started$")

@@ -1,11 +1,13 @@
 """Jest."""
 
-import posixpath
 import re
+from collections import Counter
 from collections.abc import Sequence
 from operator import itemgetter
 
-from clawd_runners.javascript.rerun import from_any_folder, literal, name_pattern, runner_call
+from clawd_runners._shared import lines_from, literal
+from clawd_runners.javascript.paths import naming
+from clawd_runners.javascript.rerun import from_any_folder, name_pattern, runner_call
 from clawd_runners.javascript.tree import Tree
 from clawd_wrap.api import Command, Failure, Invocation, Reader, counted, excerpt, hookimpl, on, on_all, untwinned
 
@@ -13,7 +15,7 @@ JEST = Command(
     "JEST",
     "jest jest.js",
     example="npx jest",
-    locations="node_modules/.bin/jest ./node_modules/.bin/jest",
+    locations="node_modules/.bin/jest",
     manifests="package.json",
     operands="patterns",
     forwards="options",
@@ -59,7 +61,7 @@ class Jest(Reader):
     def begin(self) -> None:
         self.file = self.path = self.scope = ""
         self.tree = Tree(" › ")
-        self.suites = counted("")
+        self.suites: Counter[str] = Counter()
         self.in_tree = self.recapping = self.closed = False
 
     @on(rf" ?{_FILE}")
@@ -192,6 +194,5 @@ def clawd_excerpt(boss: str, failure: Failure, lines: Sequence[str]) -> list[str
         return None
     name, nth = untwinned(failure.name)
     file, _, title = name.partition(" › ")
-    heading = re.compile(rf" ?FAIL .*{re.escape(posixpath.basename(file))}(?: |$)")
-    at = next((at for at, line in enumerate(lines) if heading.match(line)), 0)
-    return excerpt(lines[at:], rf"  ● {re.escape(title)} *$", r"  ● |\S| (?:PASS|FAIL|RUNS) | › \d", nth=nth)
+    in_file = lines_from(lines, naming(failure.file or file, lines, " ?FAIL ", "(?: |$)"))
+    return excerpt(in_file, rf"  ● {re.escape(title)} *$", r"  ● |\S| (?:PASS|FAIL|RUNS) | › \d", nth=nth)

@@ -10,7 +10,7 @@ KARMA = Command(
     "KARMA",
     "karma",
     example="npx karma start",
-    locations="node_modules/.bin/karma ./node_modules/.bin/karma",
+    locations="node_modules/.bin/karma",
     manifests="package.json",
     verbs=("start", "run"),
     operands="ignored",

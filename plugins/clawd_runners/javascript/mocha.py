@@ -10,7 +10,7 @@ MOCHA = Command(
     "MOCHA",
     "mocha _mocha mocha.js",
     example="npx mocha",
-    locations="node_modules/.bin/mocha ./node_modules/.bin/mocha",
+    locations="node_modules/.bin/mocha",
     manifests="package.json",
     forwards="options",
     options="""
@@ -108,7 +108,9 @@ class Mocha(MochaReports):
 
     @on_all(r"  ((?:  )*+)(?:([✔✓√-]) )?(\S.*)")
     def tree_lines(self, lines: list[tuple[str, str, str]]) -> None:
-        for indent, mark, text in () if self.is_reporting else lines:
+        if self.is_reporting:
+            return
+        for indent, mark, text in lines:
             depth = len(indent) // 2
             if not mark:
                 self.tree.open(depth, text)
@@ -173,11 +175,12 @@ class Mocha(MochaReports):
 
 def report_of(name: str, lines: Sequence[str]) -> list[str] | None:
     """The numbered report whose title, spread over several lines, is `name`."""
-    words = f"{untwinned(name)[0]}:".split()
-    for at, line in enumerate(lines):
-        if re.match(r"  \d+\) ", line) and " ".join(lines[at : at + _TITLE_LINES]).split()[1 : len(words) + 1] == words:
-            return excerpt(lines[at:], "", r"  \d+\) |  \(Results\)|npm (?:error|ERR!) |> \S++ \S|Failed$| NX ")
-    return None
+    title, nth = untwinned(name)
+    words = f"{title}:".split()
+    numbered = (at for at, line in enumerate(lines) if re.match(r"  \d+\) ", line))
+    starts = [at for at in numbered if " ".join(lines[at : at + _TITLE_LINES]).split()[1 : len(words) + 1] == words]
+    end = r"  \d+\) |  \(Results\)|npm (?:error|ERR!) |> \S++ \S|Failed$| NX "
+    return excerpt(lines[starts[:nth][-1] :], "", end) if starts else None
 
 
 @hookimpl

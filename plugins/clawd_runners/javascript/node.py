@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from clawd_runners.javascript.paths import naming
 from clawd_runners.javascript.tree import Tree
 from clawd_wrap.api import (
     Arguments,
@@ -201,11 +202,16 @@ class Node(Reader):
             red for red in (reds if counted > len(leaves) else leaves) if red.groups or not _FILE.fullmatch(red.title)
         ]
         self.run.forget_failures()
-        for red in tests if counted and (self.run.finished or self.argv) else ():
-            places = self.places.get(red.title)
-            self.run.fail(_name(red.groups, red.title), *((places and places.pop(0)) or (None, None)))
+        if counted and (self.run.finished or self.argv):
+            for red in tests:
+                self._fail(red)
         if self.run.finished and len(leaves) <= counted <= len(reds) + self.red_parents:
             self.run.failed, self.run.crashed = len(tests), len(tests) < len(reds)
+
+    def _fail(self, red: _Red) -> None:
+        places = self.places.get(red.title)
+        place = places.pop(0) if places else None
+        self.run.fail(_name(red.groups, red.title), *place or (None, None))
 
     def _open_run(self) -> None:
         if self.run.finished and not self.argv:
@@ -240,6 +246,15 @@ def clawd_excerpt(boss: str, failure: Failure, lines: Sequence[str]) -> list[str
     title = untwinned(failure.name)[0].rpartition(" > ")[2]
     listing = next((at for at, line in enumerate(lines) if line in ("✖ failing tests:", "Failed tests:")), len(lines))
     in_tap = re.escape(re.sub(r"[#\\]", r"\\\g<0>", title))
-    return excerpt(lines[listing:], rf"✖ {re.escape(title)}(?: \([\d.]+ms\))?$", r"\S") or excerpt(
-        lines, rf" *not ok \d+ - {in_tap}$", r" *\.\.\.$"
-    )
+    listed = _own_report(failure, lines[listing:], rf"✖ {re.escape(title)}(?: \([\d.]+ms\))?$", r"\S")
+    return listed or _own_report(failure, lines, rf" *not ok \d+ - {in_tap}$", r" *\.\.\.$")
+
+
+def _own_report(failure: Failure, lines: Sequence[str], start: str, end: str) -> list[str] | None:
+    """Reports have only the last title of a name; the place before or inside each tells namesakes apart."""
+    place = re.compile(naming(failure.file, lines, "(?:test at | ++location: ')", f":{failure.line}:"))
+    for at in (at for at, line in enumerate(lines) if re.match(start, line)):
+        report = excerpt(lines[at:], start, end) or []
+        if any(map(place.match, [lines[at - 1], *report])):
+            return report
+    return excerpt(lines, start, end)

@@ -1,14 +1,12 @@
 """Nx."""
 
-from fnmatch import fnmatchcase
-
-from clawd_runners.javascript.scripts import TEST_SCRIPTS
+from clawd_runners.javascript.scripts import is_test_script
 from clawd_wrap.api import Arguments, Command, LauncherReader, Reader, Selection, hookimpl
 
 
 def _select(arguments: Arguments) -> Selection | None:
     targets, filters = _asked(arguments)
-    tests = sorted(name for name in targets if any(fnmatchcase(name, glob) for glob in TEST_SCRIPTS.split()))
+    tests = sorted(filter(is_test_script, targets))
     return arguments.selection(paths=(), filters=filters, target=" ".join(tests)) if tests else None
 
 

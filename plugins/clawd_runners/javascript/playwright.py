@@ -3,17 +3,19 @@
 import contextlib
 import json
 import re
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 from urllib.parse import unquote
 
+from clawd_runners._shared import shield_run
 from clawd_wrap.api import Command, Failure, Reader, counted, excerpt, hookimpl, on, on_all
 
 PLAYWRIGHT = Command(
     "PLAYWRIGHT",
     "playwright",
     example="npx playwright test",
-    locations="node_modules/.bin/playwright ./node_modules/.bin/playwright",
+    locations="node_modules/.bin/playwright",
     manifests="package.json",
     verbs=("test",),
     operands="patterns",
@@ -41,20 +43,15 @@ _NOTICE = r"::notice title=\S+ Playwright Run Summary::"
 
 class Playwright(Reader):
     boss = "PLAYWRIGHT"
-    wake = (r"Running \d+ tests? using \d", r"Error: No tests found", r"at [^\s:]++:\d+$", r'"suites": \[', _NOTICE)
+    start = r"Running \d+ tests? using \d"
+    wake = (start, r"Error: No tests found", r"at [^\s:]++:\d+$", r'"suites": \[', _NOTICE)
     stop = (r"Testing stopped early after", r"Timed out waiting [\d.]+s for the (?:test suite|entire test run)")
 
     def begin(self) -> None:
-        self.opened_at = self.position
-        self.counts = counted("")
+        self.counts: Counter[str] = Counter()
         self.listing = self.load_error = False
         self.json_lines: list[str] = []
         self.json_size = 0
-
-    @on(r"Running \d+ tests? using \d")
-    def opening_line(self, match: re.Match[str]) -> None:
-        self.read_start(match)
-        self.opened_at = self.position
 
     @on_all(rf"  [✓o]k? ++(?:\d++ )?{_TEST} \([\d.]++\w++\)$")
     def listed_passes(self, tests: list[tuple[str, str, str, str]]) -> None:
@@ -75,9 +72,9 @@ class Playwright(Reader):
         self._summarise(unquote(match["summary"]).splitlines())
 
     def _summarise(self, lines: list[str]) -> None:
-        self.counts = counted("")
+        self.counts.clear()
         self.run.forget_failures()
-        self.shield(self.opened_at if self.run.started else self.position)
+        shield_run(self)
         for line in lines:
             self._summary_line(line)
 

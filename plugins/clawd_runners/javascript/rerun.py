@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from clawd_runners._shared import literal, split_before
 from clawd_runners.javascript.scripts import BUN, NPM, PNPM, YARN
 from clawd_wrap.api import Arguments, Command, Invocation, untwinned
 
@@ -22,13 +23,8 @@ def runner_call(runner: Command, invocation: Invocation) -> tuple[list[str], Arg
     if own.has(*_WORKSPACES) or (own.verb or "").startswith(("workspace", "recursive")):
         return None
     if manager is NPM:
-        return [*lead, *_before_separator(given.words), "--"], Arguments(runner, rest)
+        return [*lead, *split_before(given.words)[0], "--"], Arguments(runner, rest)
     return [*lead, *own.words], Arguments(runner, [word for word in rest if word != "--"])
-
-
-def literal(text: str) -> str:
-    """As `re.escape`, but with only the escapes that JavaScript always allows."""
-    return re.sub(r"[\\^$.*+?()\[\]{}|]", r"\\\g<0>", text)
 
 
 def name_pattern(titles: Iterable[str], separator: str) -> str:
@@ -45,7 +41,3 @@ def from_any_folder(file: str) -> str:
 def _title_pattern(title: str, separator: str) -> str:
     name, number = untwinned(title)
     return f"(?:{separator}| )".join(map(literal, name.split(separator))) + (f"(?: #{number})?" if number > 1 else "")
-
-
-def _before_separator(words: tuple[str, ...]) -> tuple[str, ...]:
-    return words[: words.index("--")] if "--" in words else words

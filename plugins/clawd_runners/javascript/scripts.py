@@ -11,23 +11,25 @@ _ALIASES = ("test", "t", "tst", "it", "install-test", "cit", "install-ci-test")
 _HINTS = f"{TEST_SCRIPTS} {' '.join(_ALIASES)}"
 
 
-def _target(script: str) -> str | None:
-    return script if any(fnmatchcase(script, glob) for glob in TEST_SCRIPTS.split()) else None
+def is_test_script(name: str) -> bool:
+    return any(fnmatchcase(name, glob) for glob in TEST_SCRIPTS.split())
 
 
 def _npm(arguments: Arguments) -> Selection | None:
     """npm keeps every option before `--` for itself."""
     script, *rest = [DEFAULT_TARGET, *arguments.operands] if arguments.verb in _ALIASES else arguments.operands or [""]
-    return arguments.selection(filters=arguments.passed_on(rest) or (), target=script) if _target(script) else None
+    if not is_test_script(script):
+        return None
+    return arguments.selection(filters=arguments.passed_on(rest) or (), target=script)
 
 
 def _script(arguments: Arguments) -> Selection | None:
     """The others hand the script every word after its name."""
     own, rest = arguments.split_at_operand()
     script = "".join(own.operands)
-    target = DEFAULT_TARGET if script in ("t", "tst") else _target(script)
+    target = DEFAULT_TARGET if script in ("t", "tst") else script
     filters = arguments.passed_on(rest)
-    if target is None or filters is None:
+    if not is_test_script(target) or filters is None:
         return None
     workspace = [own.verb.removesuffix(" run")] if own.verb and own.verb.startswith("workspace ") else []
     return own.selection(paths=(), filters=filters + workspace, target=target)

@@ -2,10 +2,11 @@
 
 import contextlib
 import json
-import posixpath
 import re
 from collections.abc import Sequence
 
+from clawd_runners._shared import shield_run
+from clawd_runners.javascript.paths import naming
 from clawd_runners.javascript.rerun import from_any_folder, name_pattern, runner_call
 from clawd_wrap.api import (
     Arguments,
@@ -33,7 +34,7 @@ VITEST = Command(
     "VITEST",
     "vitest vitest.mjs",
     example="npx vitest run",
-    locations="node_modules/.bin/vitest ./node_modules/.bin/vitest",
+    locations="node_modules/.bin/vitest",
     manifests="package.json",
     verbs=("", "run", "watch", "dev", "related"),
     idle_verbs="list init bench complete",
@@ -80,7 +81,6 @@ class Vitest(Reader):
     name_filter = False
 
     def begin(self) -> None:
-        self.opened_at: int | None = None
         self.section = self.tests = ""
         self.files_left = False
         self.red_files: dict[str, tuple[int, int]] = {}
@@ -90,7 +90,7 @@ class Vitest(Reader):
         if self.run.finished or self.run.empty:
             self.next_run()
         if not self.run.started:
-            self.run.started, self.opened_at = True, self.position
+            self.run.started = True
             self.run.partial = match["mode"] == "RERUN"
 
     @on(r" ++Test name pattern: ")
@@ -143,7 +143,7 @@ class Vitest(Reader):
         for file in (match["place"], match["place"].partition(" ")[2]):
             self.run.locate(file, int(match["line"]))
 
-    @on(r" Test Files  (?P<counts>.*)\((?P<files>\d+)\)")
+    @on(r" Test Files  (?P<counts>.*)\((?P<files>\d{1,12})\)")
     def files_line(self, match: re.Match[str]) -> None:
         self.files_left = counted(match["counts"]).total() < int(match["files"])
 
@@ -166,7 +166,7 @@ class Vitest(Reader):
                 self.run.finished_units -= self.red_files.keys()
             self.run.count(counts["failed"], counts["passed"], counts["skipped"] + counts["todo"])
             self.run.stopped |= self.files_left
-            self.shield(self.position if self.opened_at is None else self.opened_at)
+            shield_run(self)
 
     @on(r" (?:PASS|FAIL) +(?:Waiting|Tests failed\. Watching) for file changes")
     def cycle_ended(self, match: re.Match[str]) -> None:
@@ -244,7 +244,7 @@ def clawd_excerpt(boss: str, failure: Failure, lines: Sequence[str]) -> list[str
     if boss != VITEST.boss:
         return None
     title, nth = untwinned(_title(failure))
-    heading = rf" FAIL .*{re.escape(posixpath.basename(failure.file or ''))} > {re.escape(title)} *$"
+    heading = naming(failure.file, lines, " FAIL ", f" > {re.escape(title)} *$")
     found = excerpt(lines, heading, "⎯", nth=nth)
     # Tests with the same error share one report, under all their headings.
     return found and [found[0], *(line for line in found[1:] if not line.startswith(" FAIL  "))]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import ClassVar
 
+from clawd_runners._shared import lines_from
 from clawd_wrap.api import Arguments, Command, Failure, Reader, Selection, counted, excerpt, hookimpl, on
 
 
@@ -108,7 +109,6 @@ def clawd_excerpt(boss: str, failure: Failure, lines: Sequence[str]) -> list[str
     if boss not in (LEIN.boss, CLOJURE.boss):
         return None
     namespace, _, test = map(re.escape, failure.name.partition("/"))
-    opens = re.compile(f"(?:Testing|lein test) {namespace}$").match
-    first = next((at for at, line in enumerate(lines) if opens(line)), 0)
+    in_namespace = lines_from(lines, f"(?:Testing|lein test) {namespace}$")
     own = rf"(?:FAIL|ERROR) in (?:\({test}[ )]|{namespace}/{test} )|lein test :only {namespace}/{test}$"
-    return excerpt(lines[first:], own, rf"(?!{own})(?:FAIL in |ERROR in |lein test |Testing |Ran \d|\d+ tests, )")
+    return excerpt(in_namespace, own, rf"(?!{own})(?:FAIL in |ERROR in |lein test |Testing |Ran \d|\d+ tests, )")

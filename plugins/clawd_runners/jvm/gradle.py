@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
+from clawd_runners._shared import lines_from
 from clawd_wrap.api import (
     Arguments,
     Command,
@@ -209,8 +210,8 @@ def clawd_excerpt(boss: str, failure: Failure, lines: Sequence[str]) -> list[str
     if boss != GRADLE.boss:
         return None
     name, nth = _printed_name(failure)
-    first = next((at for at, line in enumerate(lines) if line.rstrip() == f"> Task {failure.unit}"), 0)
-    return excerpt(lines[first:], f"{re.escape(name)} FAILED", r"\S", nth=nth)
+    in_task = lines_from(lines, f"> Task {re.escape(failure.unit or '')} *$")
+    return excerpt(in_task, f"{re.escape(name)} FAILED", r"\S", nth=nth)
 
 
 def _printed_name(failure: Failure) -> tuple[str, int]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from clawd_runners._shared import lines_from
 from clawd_wrap.api import Failure, Reader, excerpt, hookimpl, on, untwinned
 
 LATE_PHASES = ("integration-test", "verify", "install", "deploy")
@@ -186,7 +187,6 @@ def clawd_excerpt(boss: str, failure: Failure, lines: Sequence[str]) -> list[str
     name, nth = untwinned(failure.name)
     method = name.removeprefix(f"{failure.unit}.")
     spellings = "|".join(map(re.escape, (name, f"{method}({failure.unit})", method)))
-    own_class = re.compile(rf"{_TAG}{_COUNTS}.* in {re.escape(failure.unit or '')}$").match
-    first = next((at for at, line in enumerate(lines) if own_class(line)), 0)
+    in_class = lines_from(lines, rf"{_TAG}{_COUNTS}.* in {re.escape(failure.unit or '')}$")
     end = rf"{_FAILURE}|{_TAG}(?:Running |Results|Tests run: |Failures: |Errors: )|\[INFO\] *$"
-    return excerpt(lines[first:], rf"{_TAG}(?:{spellings}) (?:--)? Time elapsed", end, nth=nth)
+    return excerpt(in_class, rf"{_TAG}(?:{spellings}) (?:--)? Time elapsed", end, nth=nth)

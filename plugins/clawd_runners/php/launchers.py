@@ -4,7 +4,7 @@ from clawd_wrap.api import Launcher, hookimpl
 
 PHP = Launcher("php phpdbg", options="-d= -c= -z=", idle="-r= -l -v -i -m")
 COMPOSER = Launcher("composer", verbs=("exec",), chdir="-d|--working-dir=")
-SAIL = Launcher("sail", locations="vendor/bin/sail ./vendor/bin/sail", contained=True)
+SAIL = Launcher("sail", locations="vendor/bin/sail", contained=True)
 
 
 @hookimpl

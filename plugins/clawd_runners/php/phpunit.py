@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from clawd_runners._shared import shield_run
+from clawd_runners._shared import lines_from, shield_run, with_marks
 from clawd_wrap.api import (
     Arguments,
     Command,
@@ -22,7 +22,7 @@ PHPUNIT = Command(
     "PHPUNIT",
     "phpunit phpunit.phar simple-phpunit paratest",
     example="vendor/bin/phpunit",
-    locations="vendor/bin/phpunit ./vendor/bin/phpunit",
+    locations="vendor/bin/phpunit",
     manifests="composer.json phpunit.xml phpunit.xml.dist",
     options="""
         -d= -p|--processes= --bootstrap= --include-path= --cache-directory=
@@ -47,7 +47,7 @@ PEST = PHPUNIT._replace(
     boss="PEST",
     programs="pest",
     example="vendor/bin/pest",
-    locations="vendor/bin/pest ./vendor/bin/pest",
+    locations="vendor/bin/pest",
     options=f"{PHPUNIT.options} -p|--parallel",
 )
 ARTISAN = PEST._replace(
@@ -75,10 +75,8 @@ class PHPUnit(Reader):
         self.listed = False
 
     def so_far(self, unfinished_line: str) -> tuple[int, int]:
-        failed, passed = super().so_far(unfinished_line)
-        if self.run.finished or not self.run.started or unfinished_line.strip(".FEWRSIDN"):
-            return failed, passed
-        return failed + unfinished_line.count("F") + unfinished_line.count("E"), passed + unfinished_line.count(".")
+        is_progress = self.run.started and not self.run.finished and not unfinished_line.strip(".FEWRSIDN")
+        return with_marks(super().so_far(unfinished_line), unfinished_line if is_progress else "")
 
     def test_name(self, match: re.Match[str]) -> str:
         return _without_arguments(match["name"])
@@ -173,6 +171,8 @@ def clawd_rematch(boss: str, invocation: Invocation, failures: Sequence[Failure]
 def clawd_excerpt(boss: str, failure: Failure, lines: Sequence[str]) -> list[str] | None:
     if boss not in (PHPUNIT.boss, *PHPUnit.also):
         return None
-    if title := failure.name.partition(" › ")[2]:
-        return excerpt(lines, rf" ✘ {re.escape(title)}(?: \[?[\d.]+ ms\]?)? *$", r" ?\S")
+    subject, _, title = failure.name.partition(" › ")
+    if title:
+        under_subject = lines_from(lines, f"{re.escape(subject)}$")
+        return excerpt(under_subject, rf" ✘ {re.escape(title)}(?: \[?[\d.]+ ms\]?)? *$", r" ?\S")
     return excerpt(lines, rf"\d+\) {re.escape(failure.name)}(?: |$)", r"\d+\) [\w\\]+::|--$|FAILURES!|ERRORS!")

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from itertools import islice
 
+from clawd_runners._shared import shield_run, with_marks
 from clawd_wrap.api import Reader, counted, hookimpl, on, on_all
 
 _WORDS = "passed|failed|errors?|skipped|deselected|xfailed|xpassed|warnings?"
@@ -12,6 +13,7 @@ _TIME = r" in [\d.]+(?:s| seconds)"
 _CLOSING = rf"(?P<counts>no tests ran|(?=\d+ (?:{_WORDS})\b)[\w ,]+?){_TIME}"
 _MARKS = "[.FEsxXRu,y-]"
 _PERCENT = r"\[ *+\d+(?:%|/\d+)\]"
+_ALL_DONE = re.compile(r"\[(?:100%|(\d++)/\1)\]")
 _RESULTS = "PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS"
 _DETAIL_LIMIT = 50_000
 
@@ -33,7 +35,6 @@ class Pytest(Reader):
     watching = False
 
     def begin(self) -> None:
-        self.opened_at = self.position
         self.has_header = self.reporting = self.listing = self.ran_to_end = self.collection_failed = False
         self.depth = 0
         """How many sessions that tests started are open."""
@@ -55,7 +56,6 @@ class Pytest(Reader):
             self.depth += 1
         else:
             self.run.started = self.has_header = True
-            self.opened_at = self.position
 
     @on(r"testpaths: (?P<paths>.+)")
     def configured_paths(self, match: re.Match[str]) -> None:
@@ -71,20 +71,17 @@ class Pytest(Reader):
             self.depth = self.depth or 1
         if self.reporting or self.depth:
             return
-        if not self.run.started:
-            self.run.started, self.opened_at = True, self.position
+        self.run.started = True
         marks, self.file = match["marks"], match["file"] or self.file
         self.run.failed_so_far += marks.count("F") + marks.count("E")
         self.run.passed_so_far += marks.count(".")
-        self.ran_to_end = match["done"] == "[100%]"
+        self.ran_to_end = bool(_ALL_DONE.match(match["done"]))
         if len(self.failing_files) < _DETAIL_LIMIT:
             self.failing_files += [self.file] * marks.count("F")
 
     def so_far(self, unfinished_line: str) -> tuple[int, int]:
-        failed, passed = super().so_far(unfinished_line)
         match = None if self.reporting else re.match(rf"(?:\S+ )?({_MARKS}+)(?: |$)", unfinished_line)
-        marks = match[1] if match else ""
-        return failed + marks.count("F") + marks.count("E"), passed + marks.count(".")
+        return with_marks(super().so_far(unfinished_line), match[1] if match else "")
 
     @on_all(r"([^ \n:]++::[^ \n]*+(?:|(?: [^ \n]++)+?))(?:| <- \S++) PASSED(?![^ \n]).*+")
     def verbose_passes(self, names: list[str]) -> None:
@@ -170,7 +167,7 @@ class Pytest(Reader):
             self._forget_list()
             return
         self._count(counted(match["counts"]))
-        self.shield(self.opened_at if self.run.started else self.position)
+        shield_run(self)
         if self.watching:
             self.next_round()
 

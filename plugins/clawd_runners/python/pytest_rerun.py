@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from clawd_runners._shared import split_before
 from clawd_runners.python.hatch import HATCH
 from clawd_runners.python.nox import NOX
 from clawd_runners.python.pytest import PYTEST
@@ -48,7 +49,7 @@ def _arguments(invocation: Invocation, tests: list[str]) -> list[str] | None:
         return None
     launcher, choosing = _ENVIRONMENTS[invocation.boss]
     given = Arguments.of(launcher, invocation)
-    own = given.words[: given.words.index("--")] if "--" in given.words else given.words
+    own, _ = split_before(given.words)
     # Unless the user chose the environments or gave arguments, these would also go to linters and builds.
     is_safe = given.has(*choosing) or given.forwarded
     return [*own, "--", *_for_pytest(Arguments(PYTEST, given.forwarded), tests)] if is_safe else None
@@ -63,4 +64,6 @@ def _node_id(name: str) -> str:
     """Without xdist's group, or parameters that were cut short."""
     name = re.sub(r"@[\w-]+$", "", untwinned(name)[0])
     file, _, test = name.partition("::")
-    return f"{'./' * file.startswith(('-', '@'))}{file}::{test if test.endswith(']') else test.partition('[')[0]}"
+    if file.startswith(("-", "@")):  # pytest would take it for an option, or for a file of options
+        file = f"./{file}"
+    return f"{file}::{test if test.endswith(']') else test.partition('[')[0]}"

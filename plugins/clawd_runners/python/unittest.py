@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
+from clawd_runners._shared import with_marks
 from clawd_runners.python.django import DJANGO
 from clawd_runners.python.nose2 import NOSE2
 from clawd_runners.python.project import MANIFESTS
@@ -110,9 +111,8 @@ class Unittest(Reader):
         self.marks += len(match[0])
 
     def so_far(self, unfinished_line: str) -> tuple[int, int]:
-        failed, passed = super().so_far(unfinished_line)
-        marks = "" if unfinished_line.strip(".FEsxu") else unfinished_line
-        return failed + marks.count("F") + marks.count("E"), passed + marks.count(".")
+        is_progress = not unfinished_line.strip(".FEsxu")
+        return with_marks(super().so_far(unfinished_line), unfinished_line if is_progress else "")
 
     @on(rf"(?P<kind>FAIL|ERROR|UNEXPECTED SUCCESS): {_TEST}(?P<subtest> [(\[].*)?")
     def report(self, match: re.Match[str]) -> None:
@@ -169,7 +169,8 @@ class Unittest(Reader):
     def verdict_line(self, match: re.Match[str]) -> None:
         if self.ran is None or self.run.finished:
             return
-        counts = {word: int(number) for word, number in re.findall(r"(?:^|, )([a-z ]+)=(\d+)", match["counts"] or "")}
+        fields = re.findall(r"(?:^|, )([a-z ]+)=(\d{1,12})", match["counts"] or "")
+        counts = {word: int(number) for word, number in fields}
         failed = sum(counts.get(word, 0) for word in ("failures", "errors", "unexpected successes"))
         failing_tests, skipped = failed, counts.get("skipped", 0)
         if self.reports == failed:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from clawd_runners._shared import shield_run
+from clawd_runners._shared import shield_run, with_marks
 from clawd_wrap.api import Failure, Reader, counted, excerpt, hookimpl, on, on_all, untwinned
 
 _TITLE = re.compile(r"(?P<name>\S[^#]*+#.+?)(?: \[(?P<file>[^\[\]:]++):(?P<line>\d{1,9})\])?:$")
@@ -20,10 +20,8 @@ class Minitest(Reader):
     stop = r"Interrupted\. Exiting\.\.\."
 
     def so_far(self, unfinished_line: str) -> tuple[int, int]:
-        failed, passed = super().so_far(unfinished_line)
-        if self.run.finished or not self.run.started or unfinished_line.strip(".FES"):
-            return failed, passed
-        return failed + unfinished_line.count("F") + unfinished_line.count("E"), passed + unfinished_line.count(".")
+        is_progress = self.run.started and not self.run.finished and not unfinished_line.strip(".FES")
+        return with_marks(super().so_far(unfinished_line), unfinished_line if is_progress else "")
 
     @on(r"(?: *+(?P<number>\d++)\) )?(?:Failure|Error):$")
     def heading(self, match: re.Match[str]) -> None:

@@ -16,7 +16,7 @@ RAILS = Command(
     "RAILS",
     "rails",
     example="bin/rails test",
-    locations="bin/rails ./bin/rails",
+    locations="bin/rails",
     manifests="Gemfile",
     idle_verbs="generate g destroy d new console c server s runner r",
     tasks="test t test:*",

@@ -15,7 +15,7 @@ RAKE = Command(
     "RAKE",
     "rake",
     example="rake test",
-    locations="bin/rake ./bin/rake",
+    locations="bin/rake",
     manifests="Rakefile Gemfile",
     tasks="test test:* spec spec:*",
     operands="ignored",

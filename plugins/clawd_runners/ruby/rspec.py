@@ -23,7 +23,7 @@ RSPEC = Command(
     "RSPEC",
     "rspec",
     example="bundle exec rspec",
-    locations="bin/rspec ./bin/rspec",
+    locations="bin/rspec",
     manifests="Gemfile .rspec",
     options="""
         -f|--format= -o|--out= -r|--require= -I= --order= --seed= -p|--profile=#

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
+from clawd_runners._shared import split_before
 from clawd_runners.rust.targets import TARGET, Target
 from clawd_wrap.api import Arguments, Command, Failure, Invocation, Launcher, Selection, excerpt, hookimpl, untwinned
 
@@ -59,16 +60,10 @@ def clawd_rematch(boss: str, invocation: Invocation, failures: Sequence[Failure]
         tests[target].append(_filter(target, failure))
     # A quiet run would not name the tests that pass.
     words = Arguments.of(CARGO, invocation).without_selection("--workspace", "--all-targets", "--quiet")
-    own, harness = split_at_separator(words)
+    own, harness = split_before(words)
     start = [*invocation.argv[: invocation.arguments_at], *own]
-    return [
-        [*start, *target.options.split(), "--", *harness, *_picking(target, names)] for target, names in tests.items()
-    ]
-
-
-def split_at_separator(words: list[str]) -> tuple[list[str], list[str]]:
-    at = words.index("--") if "--" in words else len(words)
-    return words[:at], words[at + 1 :]
+    harness = harness or ["--"]
+    return [[*start, *target.options.split(), *harness, *_picking(target, names)] for target, names in tests.items()]
 
 
 def _target(failure: Failure) -> Target | None:

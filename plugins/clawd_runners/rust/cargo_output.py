@@ -57,6 +57,7 @@ class CargoTest(Reader):
         self.to_rerun: list[Target] = []
         self.package = self.reported = ""
         self.binary = Binary(0, 0)
+        self.listed: list[str] = []
         self.kept_going = False
 
     @on(r" +Finished [`t]")
@@ -128,7 +129,7 @@ class CargoTest(Reader):
     def report(self, match: re.Match[str]) -> None:
         self.binary.reporting = True
         if match["kind"] == "failures":
-            self.listed: list[str] = []
+            self.listed = []
             self.follow(self._listed_failure)
 
     def _listed_failure(self, line: str) -> bool:

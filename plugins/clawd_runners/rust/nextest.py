@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from clawd_runners.rust.cargo import CARGO, split_at_separator
+from clawd_runners._shared import split_before
+from clawd_runners.rust.cargo import CARGO
 from clawd_wrap.api import Arguments, Command, Failure, Invocation, Reader, counted, excerpt, hookimpl, on, on_all
 
 _TESTS_KEPT = 100_000
@@ -97,13 +98,13 @@ def clawd_rematch(boss: str, invocation: Invocation, failures: Sequence[Failure]
     if not boss == invocation.boss == NEXTEST.boss:
         return None
     arguments = Arguments.of(NEXTEST, invocation)
-    own, harness = split_at_separator(
+    own, harness = split_before(
         arguments.without_selection("--fail-fast", "--no-fail-fast", "--max-fail", "--status-level")
     )
     picks = [f"-E=binary_id(={binary}) & test(={test})" for binary, test in map(_escaped_parts, failures)]
     packages = arguments.spelt("--package")
     start = invocation.argv[: invocation.arguments_at]
-    return [[*start, *own, *packages, "--no-fail-fast", *picks, *(["--", *harness] if harness else [])]]
+    return [[*start, *own, *packages, "--no-fail-fast", *picks, *harness]]
 
 
 def _escaped_parts(failure: Failure) -> tuple[str, str]:

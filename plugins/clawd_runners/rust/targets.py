@@ -22,7 +22,8 @@ class Target(NamedTuple):
 
     @property
     def options(self) -> str:
-        return f"{f'-p {self.package} ' if self.package else ''}--{self.kind} {self.name}".rstrip()
+        package = f"-p {self.package} " if self.package else ""
+        return f"{package}--{self.kind} {self.name}".rstrip()
 
     @property
     def spellings(self) -> set[str]:

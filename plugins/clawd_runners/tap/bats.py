@@ -21,7 +21,7 @@ BATS = Command(
     "BATS",
     "bats",
     example="bats test",
-    locations="test/bats/bin/bats ./test/bats/bin/bats",
+    locations="test/bats/bin/bats",
     options="""
         -F|--formatter= --report-formatter= -o|--output= -j|--jobs= --gather-test-outputs-in= --setup-suite-file=
         --code-quote-style= --line-reference-format= --parallel-binary-name=

@@ -34,8 +34,9 @@ class Prove(Reader):
         self.undiagnosed: list[Failure] = []
 
     def end(self) -> None:
-        for failure in () if self.run.failures else self.undiagnosed:
-            self.run.fail(*failure)
+        if not self.run.failures:
+            for failure in self.undiagnosed:
+                self.run.fail(*failure)
 
     @on(r"(?:\[[\d:]++\] )?(?P<script>\S++) \.\.++ ")
     def script_line(self, match: re.Match[str]) -> None:
