@@ -1,6 +1,7 @@
 """A cautious reading of the end of a failed test command's output, when no reader knows its format."""
 
 import re
+from collections import deque
 
 from clawd_wrap.kit.outcome import Failure, Outcome
 
@@ -22,15 +23,17 @@ class Tail:
     """The last TAIL characters of the output."""
 
     def __init__(self) -> None:
-        self._text = ""
+        self._blocks: deque[str] = deque()
+        self._size = 0
 
     def feed(self, block: str) -> None:
-        self._text = block[-TAIL:] if len(block) >= TAIL else self._text + block
-        if len(self._text) > 2 * TAIL:
-            self._text = self._text[-TAIL:]
+        self._blocks.append(block)
+        self._size += len(block)
+        while self._size - len(self._blocks[0]) >= TAIL:
+            self._size -= len(self._blocks.popleft())
 
     def text(self) -> str:
-        return self._text[-TAIL:].partition("\n")[2]
+        return "".join(self._blocks)[-TAIL:].partition("\n")[2]
 
 
 def guess(text: str) -> Outcome:

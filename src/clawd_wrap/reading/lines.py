@@ -26,6 +26,16 @@ def plain(text: str) -> str:
     """Text without escape sequences, in which a move of the cursor is a carriage return."""
     if "\x1b" in text:
         text = _colourless(text.encode(errors="surrogatepass")).decode(errors="surrogatepass")
+    return _without_controls(text)
+
+
+def _plain_bytes(data: bytes) -> str:
+    if b"\x1b" in data and data.isascii():  # valid as it is, which saves decoding it twice
+        return _without_controls(_colourless(data).decode())
+    return plain(data.decode(errors="replace"))
+
+
+def _without_controls(text: str) -> str:
     for pattern, replacement in ((_MOVE, "\r"), (_FORWARD, " "), (_ESCAPE, "")):
         if "\x1b" not in text:
             break
@@ -71,15 +81,15 @@ class Lines:
     def _clean(self, data: bytes) -> str:
         if b"\r" in data:
             data = data.replace(b"\r\n", b"\n")
-        text = data.decode(errors="replace")
         if self._screen:
-            return plain(self._screen.draw(text))
-        block = plain(text)
+            return plain(self._screen.draw(data.decode(errors="replace")))
+        block = _plain_bytes(data)
         found = [at for mark in self._marks if mark[1] in block and (at := block.find(mark)) >= 0]
         if not found:
             return block
         before, self._screen = block[: min(found)], Screen()
-        return before + plain(self._screen.draw(text.split("\n", before.count("\n") + 1)[-1]))
+        redrawn = data.split(b"\n", before.count("\n") + 1)[-1]
+        return before + plain(self._screen.draw(redrawn.decode(errors="replace")))
 
 
 def _last_break(data: bytes, start: int, end: int) -> int:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from clawd_wrap.kit.outcome import Failure, Outcome
 from clawd_wrap.kit.reader import LauncherReader
-from clawd_wrap.kit.rules import line_end
+from clawd_wrap.reading.searches import line_end
 
 
 class Member(NamedTuple):

@@ -10,12 +10,14 @@ from clawd_wrap.kit.reader import LauncherReader, Reader
 from clawd_wrap.kit.selection import Invocation
 from clawd_wrap.kit.tally import Tally
 from clawd_wrap.reading import catalog, generic
+from clawd_wrap.reading.alarm import skip
 from clawd_wrap.reading.cast import Cast
 from clawd_wrap.reading.catalog import Kind, card_of
-from clawd_wrap.reading.channel import Channel, skip
+from clawd_wrap.reading.channel import Channel
 from clawd_wrap.reading.lines import Lines
 from clawd_wrap.reading.members import NOBODY, Member, Splitter, named_after
 from clawd_wrap.reading.report import combine, unite
+from clawd_wrap.reading.sieve import Sieve
 
 MEMBER_LIMIT = 2000
 _INTERRUPTED = {128 + number for number in (signal.SIGHUP, signal.SIGINT, signal.SIGKILL, signal.SIGTERM)}
@@ -44,6 +46,7 @@ class Scanner:
         self._launchers = self._cast.channel(launchers=True)
         self._channels = {NOBODY: self._cast.channel(launchers=False)}
         self._splitter = next(filter(None, map(_splitter, self._launchers.readers)), None)
+        self._sieve = Sieve()
         self._tail = generic.Tail()
         self._settled = False
         self._watching = False
@@ -94,17 +97,25 @@ class Scanner:
 
     def _read(self, block: str) -> None:
         text = block.replace("\r", "\n")
+        self._tail.feed(text)
         if not (self._splitter or self._launchers.following) and self._channels[NOBODY].take_routine(text):
-            self._tail.feed(text)
             return
         if self._settled:
             self._channels[NOBODY].feed(text)
             return
-        self._tail.feed(text)
         self._launchers.feed(text)
-        if self._cast.direct and not self._launchers.readers:
+        if self._wakes_nobody(text):
+            self._deliver(NOBODY, text, waking=False)
+        elif self._cast.direct and not self._launchers.readers:
             self._deliver(NOBODY, text)
-            return
+        else:
+            self._read_under_launchers(block, text)
+
+    def _wakes_nobody(self, text: str) -> bool:
+        sleepers = self._launchers.alarm.sleepers + self._channels[NOBODY].alarm.sleepers
+        return not self._splitter and self._sieve.rules_out(text, sleepers)
+
+    def _read_under_launchers(self, block: str, text: str) -> None:
         done = 0
         for at, launcher in self._launchers.wake(text):
             splitter = _splitter(launcher)
@@ -117,7 +128,7 @@ class Scanner:
         for member, part in self._splitter.split(block) if self._splitter else [(NOBODY, block)]:
             self._deliver(member, part.replace("\r", "\n"))
 
-    def _deliver(self, member: Member, text: str) -> None:
+    def _deliver(self, member: Member, text: str, *, waking: bool = True) -> None:
         if member not in self._channels:
             if len(self._channels) > MEMBER_LIMIT:
                 member = NOBODY
@@ -126,7 +137,7 @@ class Scanner:
         channel = self._channels[member]
         channel.feed(text)
         self._settled = self._settled or (not self._splitter and self._all_heard_from(channel))
-        if not self._settled:
+        if waking and not self._settled:
             channel.wake(text)
 
     def _all_heard_from(self, channel: Channel) -> bool:

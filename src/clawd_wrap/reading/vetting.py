@@ -5,7 +5,8 @@ import re
 from clawd_wrap.errors import ClawdError
 from clawd_wrap.kit.command import Command, Launcher
 from clawd_wrap.kit.reader import LauncherReader, Reader
-from clawd_wrap.kit.rules import any_indented_line, any_line, each
+from clawd_wrap.kit.rules import each
+from clawd_wrap.reading.searches import any_indented_line, any_line
 
 _LISTS_OF_BOSSES = ("also", "outranks")
 

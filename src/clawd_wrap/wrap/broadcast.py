@@ -69,14 +69,14 @@ class Broadcast:
             self._closed = True
         os.close(self._pipe)
 
-    def _next_frame(self) -> tuple[int, bytes]:
+    def _next_frame(self) -> tuple[int, bytearray]:
         with self._changed:
             self._changed.wait_for(lambda: self._backlog)
             self._changed.wait_for(lambda: len(self._backlog) > 1 or self._closed, _GATHERING)
             kind, payload = self._backlog.popleft()
             self._size -= len(payload) + _FRAME_OVERHEAD
             self._changed.notify_all()
-        return kind, bytes(payload)
+        return kind, payload
 
 
 def _widen(pipe: int) -> None:

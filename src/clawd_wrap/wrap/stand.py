@@ -12,6 +12,7 @@ import sys
 import time
 from select import select
 
+from clawd_wrap.heap import keep_freed_memory
 from clawd_wrap.relay.signals import TAKEN, signal
 from clawd_wrap.wrap.options import Options
 
@@ -28,7 +29,7 @@ _TICK = 0.25
 _LENGTH_BYTES = 4
 
 
-def frame(kind: int, payload: bytes) -> bytes:
+def frame(kind: int, payload: bytearray) -> bytes:
     return bytes([kind]) + len(payload).to_bytes(_LENGTH_BYTES) + payload
 
 
@@ -59,6 +60,7 @@ class Stand:
 
 def open_stand(options: Options, started: float, unwanted: list[int]) -> Stand:
     """Call with the wrapper's signals blocked, before any thread starts."""
+    keep_freed_memory()
     reader, writer = os.pipe()
     try:
         pid = os.fork()

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import IO
 
 from clawd_wrap.errors import ClawdError
+from clawd_wrap.heap import keep_freed_memory
 from clawd_wrap.reading.logs import junit
 from clawd_wrap.reading.logs.documents import Advance, Document, documents, peek
 from clawd_wrap.reading.logs.encoding import as_utf8, blocks
@@ -22,6 +23,7 @@ class Log:
     """`raw` is given the unpacked bytes, and `keep` the text of the runs without its prefixes."""
 
     def __init__(self, command: str = "", exit_code: int | None = None, *, raw: Tap = _ignore, keep: Tap = _ignore):
+        keep_freed_memory()
         self._place = Place(Findings(keep), call=call_of(command))
         self._exit_code = exit_code
         self._raw = raw

@@ -4,7 +4,7 @@ import functools
 import re
 from collections.abc import Callable
 
-from clawd_wrap.kit.rules import Rule, any_line, marked_rules, which
+from clawd_wrap.kit.rules import Rule, marked_rules
 from clawd_wrap.reading.logs.markers.azure import Azure
 from clawd_wrap.reading.logs.markers.builder import ClassicBuilder
 from clawd_wrap.reading.logs.markers.dialect import Dialect
@@ -12,6 +12,7 @@ from clawd_wrap.reading.logs.markers.github import GitHub
 from clawd_wrap.reading.logs.markers.gitlab import GitLab
 from clawd_wrap.reading.logs.markers.jenkins import Jenkins
 from clawd_wrap.reading.logs.steps import Steps
+from clawd_wrap.reading.searches import any_line, which
 
 _DIALECTS = (GitHub, GitLab, Jenkins, Azure, ClassicBuilder)
 _HEADER_LIMIT = 1 << 16
@@ -40,7 +41,7 @@ class Markers:
         done = at = 0
         search, owners = _search(tuple(self._active))
         while match := search.search(block, at):
-            kind, rule = owners[which(match)]  # type: ignore[arg-type]
+            kind, rule = owners[which(match)]
             if rule is None:
                 self._active[kind] = kind(self._steps)
                 (search, owners), at = _search(tuple(self._active)), match.start()
