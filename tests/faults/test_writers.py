@@ -15,7 +15,8 @@ import sys, time
 from clawd_wrap.care.feeding import feed
 from clawd_wrap.game.events import BASH_CALL
 from clawd_wrap.kit.outcome import Failure, Outcome
-from clawd_wrap.ledger.recording import record
+from clawd_wrap.ledger.examining import examine
+from clawd_wrap.ledger.recording import enter
 from clawd_wrap.ledger.run import Run
 from clawd_wrap.reading.declarations import manifests
 from clawd_wrap.store import writing
@@ -25,8 +26,9 @@ failures = tuple(Failure(f"test_{number}") for number in range(int(sys.argv[2]))
 print("ready", flush=True)
 sys.stdin.read()
 for _ in range(int(sys.argv[1])):
+    cases = examine([Run(Outcome("PYTEST", "failed", len(failures), failures=failures), "wrapper", ".", time.time())])
     with writing(patience=300) as db:
-        record(db, Run(Outcome("PYTEST", "failed", len(failures), failures=failures), "wrapper", ".", time.time()))
+        enter(db, cases)
         feed(db, "", [BASH_CALL], time.time())
     print("written", flush=True)
 """

@@ -2,7 +2,8 @@ import itertools
 
 import pytest
 
-from clawd_wrap.ledger.scanning import record_scan
+from clawd_wrap.ledger import recording
+from clawd_wrap.ledger.scanning import examine_scan
 from clawd_wrap.store import writing
 from tests.support.ci_logs import github, pytest_output, scan
 
@@ -16,9 +17,10 @@ def enter(project):
 
     def enter(*jobs, command="", key=None):
         logs = (job if isinstance(job, bytes) else github(*job, job=f"job {n}") for n, job in enumerate(jobs))
+        found = scan(b"".join(logs), command)
+        cases = examine_scan(found, cwd=str(project), now=1e9, key=key or str(next(keys)), log=None)
         with writing() as db:
-            found = scan(b"".join(logs), command)
-            return record_scan(db, found, cwd=str(project), now=1e9, key=key or str(next(keys)), log=None)
+            return recording.enter(db, cases)
 
     return enter
 

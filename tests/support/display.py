@@ -7,9 +7,8 @@ from clawd_wrap.care.feeding import feed
 from clawd_wrap.claude import pane
 from clawd_wrap.game.pet import Effect
 from clawd_wrap.kit.outcome import Outcome
-from clawd_wrap.ledger.recording import record
-from clawd_wrap.ledger.run import Run
 from clawd_wrap.store import writing
+from tests.support.fights import enter
 
 SESSION = "149e22d3-aff8-4812-83d7-774cb89582c6"
 
@@ -19,10 +18,7 @@ def plain(text):
 
 
 def summon(folder, failed=3):
-    with writing() as db:
-        record(
-            db, Run(Outcome(boss="PYTEST", verdict="failed", failed=failed, exit=1), "scan", str(folder), time.time())
-        )
+    enter(folder, Outcome(boss="PYTEST", verdict="failed", failed=failed, exit=1), time.time(), source="scan")
 
 
 def give(**effect):

@@ -5,7 +5,8 @@ import subprocess
 import sys
 
 from clawd_wrap.kit.outcome import Failure, Outcome
-from clawd_wrap.ledger.recording import record
+from clawd_wrap.ledger import recording
+from clawd_wrap.ledger.examining import examine
 from clawd_wrap.ledger.run import Run
 from clawd_wrap.store import writing
 from tests.support.programs import CLAWD
@@ -25,8 +26,9 @@ def outcome(*failing, passed=5, boss="PYTEST", **fields):
 
 
 def enter(folder, result, at=1_700_000_000, **fields):
+    cases = examine([Run(result, fields.pop("source", "wrapper"), str(folder), at, **fields)])
     with writing() as db:
-        return record(db, Run(result, fields.pop("source", "wrapper"), str(folder), at, **fields))
+        return next(iter(recording.enter(db, cases)), None)
 
 
 def write_tests(path, **tests):

@@ -7,7 +7,7 @@ from clawd_wrap.game.fight import effect_of, fight, payable
 from clawd_wrap.game.nesting import are_nested, twins
 from clawd_wrap.game.result import Result
 from clawd_wrap.game.suite import FailingTest
-from clawd_wrap.ledger.examining import Case, examine, placed
+from clawd_wrap.ledger.examining import Case, placed
 from clawd_wrap.ledger.once import is_new
 from clawd_wrap.ledger.reports import note_run_time
 from clawd_wrap.ledger.run import Run
@@ -20,11 +20,6 @@ from clawd_wrap.store.suites import StoredSuite, SuiteKey
 def enter(db: Db, cases: Iterable[Case]) -> list[RunRecord]:
     """The new entries: none for a run that was counted before."""
     return [_enter(db, case) for case in cases if is_new(db, case.run, case.key)]
-
-
-def record(db: Db, run: Run) -> RunRecord | None:
-    """Examines the run while the store is locked: where others may be waiting, `examine` first and then `enter`."""
-    return next(iter(enter(db, examine([run]))), None)
 
 
 def unrecorded(run: Run) -> RunRecord:

@@ -8,22 +8,13 @@ from clawd_wrap.kit.selection import Selection
 from clawd_wrap.ledger.examining import Case, examine
 from clawd_wrap.ledger.once import numbered_key
 from clawd_wrap.ledger.places import locate, rebase_outcome, rebase_selection
-from clawd_wrap.ledger.recording import enter
 from clawd_wrap.ledger.run import Run
 from clawd_wrap.ledger.witness import with_invocation
 from clawd_wrap.reading.logs.findings import LoggedRun
 from clawd_wrap.reading.logs.summary import grouped, merged
-from clawd_wrap.store import Db
-from clawd_wrap.store.runs import RunRecord
 from clawd_wrap.text import shorten
 
 _COMMAND_LIMIT = 500
-
-
-def record_scan(
-    db: Db, found: Sequence[LoggedRun], *, cwd: str, now: float, key: str, log: str | None
-) -> list[RunRecord]:
-    return enter(db, examine_scan(found, cwd=cwd, now=now, key=key, log=log))
 
 
 def examine_scan(found: Sequence[LoggedRun], *, cwd: str, now: float, key: str, log: str | None) -> list[Case]:

@@ -19,11 +19,6 @@ _SKIP_INSIDE = r"\s*+(?:\w++\.(?:[sS]kip(?:f|Now|Test)?|xfail)\(|(?:skip|pending
 _SKIP_MODULE = r"(?m)^(?:pytestmark *= *\[?pytest\.mark\.skip\b|pytest\.skip\()"
 
 
-def find_in_sources(root: str, failures: Iterable[Failure]) -> dict[str, bool]:
-    """For each test whose file is known: whether it is written there, and not marked as skipped."""
-    return {name: sighting.live for name, sighting in sightings(root, failures).items()}
-
-
 def sightings(root: str, failures: Iterable[Failure]) -> dict[str, Sighting]:
     source = functools.cache(lambda file: _Source.read(os.path.join(root, file)))
     found: dict[str, Sighting] = {}

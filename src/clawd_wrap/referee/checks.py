@@ -8,7 +8,8 @@ from typing import NamedTuple
 from clawd_wrap.game.coverage import covers
 from clawd_wrap.game.result import Tests, some_tests
 from clawd_wrap.game.suite import Suite
-from clawd_wrap.ledger.sources import find_in_sources
+from clawd_wrap.ledger.reports import without_reports
+from clawd_wrap.ledger.sources import sightings
 from clawd_wrap.ledger.tree import changes_since
 from clawd_wrap.referee.claims import Claim
 from clawd_wrap.referee.evidence import Evidence, is_green, key_of
@@ -64,7 +65,7 @@ def _failing(suite: Suite) -> Tests:
 
 def _outweighs(green: RunRecord, red: RunRecord) -> bool:
     """A later run of everything by another route, or an earlier one on the files as they are again now."""
-    if green.tree and green.tree == red.tree:
+    if green.tree and red.tree and without_reports(green.tree) == without_reports(red.tree):
         return False
     if green.id > red.id:
         return not green.partial
@@ -86,8 +87,8 @@ def _not_restored(removal: RunRecord, rounds: list[RunRecord]) -> list[str]:
     later = [run for run in rounds if run.id > removal.id]
     back = {name for run in later for name in run.outcome.failing}
     if any(_ran(run) > _ran(removal) or run.selection != removal.selection for run in later):
-        live = find_in_sources(removal.root, (failure for run in rounds for failure in run.outcome.failures))
-        back |= {name for name in removal.result.removed if live.get(name, True)}
+        seen = sightings(removal.root, (failure for run in rounds for failure in run.outcome.failures))
+        back |= {name for name in removal.result.removed if name not in seen or seen[name].live}
     return [name for name in removal.result.removed if name not in back]
 
 

@@ -8,8 +8,9 @@ import time
 from clawd_wrap import faults
 from clawd_wrap.kit.outcome import Outcome, Progress
 from clawd_wrap.ledger.digest import Digest
+from clawd_wrap.ledger.examining import examine
 from clawd_wrap.ledger.logs import RunLog
-from clawd_wrap.ledger.recording import record, unrecorded
+from clawd_wrap.ledger.recording import enter, unrecorded
 from clawd_wrap.ledger.run import Run
 from clawd_wrap.ledger.spool import spool
 from clawd_wrap.ledger.tree import TreeWatch
@@ -83,10 +84,11 @@ class Spectator:
         self._last_round, self._round_started = outcomes or self._last_round, time.time()
         if self._options.nested or not (runs or self._heartbeat.started):
             return
+        cases = examine(runs)
         try:
             with writing(patience=_STORE_PATIENCE) as db:
                 self._heartbeat.stop(db)
-                records = [entry for run in runs if (entry := record(db, run))]
+                records = enter(db, cases)
             self._records = records or self._records
         except StoreError as error:
             self._records = [unrecorded(run) for run in runs]

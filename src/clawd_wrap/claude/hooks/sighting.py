@@ -7,8 +7,8 @@ from clawd_wrap.claude.hooks.commits import commits_made
 from clawd_wrap.claude.hooks.fallback import Fallback
 from clawd_wrap.claude.hooks.memory import Memory
 from clawd_wrap.claude.hooks.payload import Payload
-from clawd_wrap.ledger.recording import record
-from clawd_wrap.ledger.run import Run
+from clawd_wrap.ledger.examining import Case, examine
+from clawd_wrap.ledger.recording import enter
 from clawd_wrap.reading.vocabulary import may_run_tests
 from clawd_wrap.referee import turns
 from clawd_wrap.store import reading, runs, sessions
@@ -19,7 +19,7 @@ _TASKS_KEPT = 50
 class Sighting:
     def __init__(self, payload: Payload) -> None:
         self._payload = payload
-        self._runs: list[Run] = []
+        self._cases: list[Case] = []
         self._commits: list[str] = []
         self._claimed: list[int] = []
         self.started: dict[str, Call] = {}
@@ -39,7 +39,7 @@ class Sighting:
             recent = runs.in_session(db, payload.session, before)
         taken = {*self.memory.claimed, *self._claimed}
         fallback = Fallback(call, [run for run in recent if run.source == "wrapper" and run.id not in taken])
-        self._runs += fallback.missed_runs(payload.session, payload.now)
+        self._cases += examine(fallback.missed_runs(payload.session, payload.now))
         self._claimed += fallback.claimed
 
     def enter(self, chat: Chat) -> None:
@@ -51,8 +51,7 @@ class Sighting:
         chat.memory.claimed += self._claimed
         chat.effects += new_commits(chat.db, self._commits)
         turns.add_commits(chat.db, chat.payload.session, self._commits)
-        for run in self._runs:
-            record(chat.db, run)
+        enter(chat.db, self._cases)
 
 
 def of_call(payload: Payload) -> Sighting:
