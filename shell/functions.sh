@@ -47,8 +47,9 @@ function clawd_define {
   case :${SHELLOPTS-}: in (*:posix:*) strict=1;; esac
   for name in "$@"; do
     [[ -n $strict && $name == *[./+-]* ]] || typeset -f "$name" ||
-      code+="function $name { if typeset -f clawd_call >/dev/null; then clawd_call '$name' \"\$@\"; else command '$name' \"\$@\"; fi; };"
+      code+="function $name { if typeset -f clawd_call >/dev/null; then clawd_call '$name' \"\$@\"; else command '$name' \"\$@\"; fi; }"$'\n'
   done >/dev/null
+  # bash reads separate lines faster than one long list.
   eval "$code"
   case ${BASH_VERSION:+bash}$- in (bash*a*) export -fn "${@?}" 2>/dev/null || :;; esac
 }

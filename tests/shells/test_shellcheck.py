@@ -10,7 +10,7 @@ def shellcheck(*arguments, **options):
 
 
 def test_the_repositorys_shell_files():
-    folders = ("shell", ".ci", "plugins", "benchmarks", "scripts")
+    folders = ("shell", "action", ".ci", "plugins", "benchmarks", "scripts")
     files = [path for folder in folders for path in (CHECKOUT / folder).rglob("*") if _is_shell(path)]
     assert CHECKOUT / ".ci" / "run" in files
     shellcheck("--external-sources", *files)

@@ -25,16 +25,16 @@ _SHELL_WORDS = re.compile(
 class Program(NamedTuple):
     """How to read a program's arguments. All lists hold globs whose only wildcard is `*`."""
 
-    bare: bool
+    bare: bool = False
     """It runs tests unless its first argument is one of `idle`."""
-    idle: tuple[str, ...]
-    cues: tuple[str, ...]
+    idle: tuple[str, ...] = ()
+    cues: tuple[str, ...] = ()
     """Words that make it a test run."""
-    roams: bool
+    roams: bool = False
     """A cue may come after other operands."""
-    starts: bool
+    starts: bool = False
     """It starts another program without a verb."""
-    verbs: tuple[tuple[str, tuple[str, ...]], ...]
+    verbs: tuple[tuple[str, tuple[str, ...]], ...] = ()
     """Words after which comes a program ("open"), any one word ("wild") or just more ("skip")."""
 
 
@@ -42,7 +42,8 @@ def programs(declared: Declarations) -> dict[Program, list[str]]:
     """Names without their versions, grouped by how their arguments are read."""
     by_name: dict[str, list[Command | Launcher]] = defaultdict(list)
     for each in _reachable(declared):
-        for name in f"{each.programs} {each.modules if isinstance(each, Command) else ''}".split():
+        modules = each.modules if isinstance(each, Command) else ""
+        for name in f"{each.programs} {modules}".split():
             by_name[plain_name(name)].append(each)
     grouped = defaultdict(list)
     for name in sorted(filter(_FUNCTION_NAME.fullmatch, by_name)):
@@ -82,10 +83,8 @@ def _reachable(declared: Declarations) -> list[Command | Launcher]:
 def _program(declared: list[Command | Launcher]) -> Program:
     commands = [each for each in declared if isinstance(each, Command)]
     if bare := [command for command in commands if not command.cues]:
-        return Program(True, _globs(["--help", "-h", "--version", *bare[0].idle_verbs.split()]), (), False, False, ())
+        return Program(bare=True, idle=_globs(["--help", "-h", "--version", *bare[0].idle_verbs.split()]))
     return Program(
-        bare=False,
-        idle=(),
         cues=_globs(cue for command in commands for cue in _cues(command)),
         roams=any("" in command.verbs and not all(cue.startswith("-") for cue in command.cues) for command in commands),
         starts=any(isinstance(each, Launcher) and "" in each.verbs for each in declared),
