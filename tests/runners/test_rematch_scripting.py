@@ -126,6 +126,8 @@ PICKS = {
         ("JEST", "react-scripts test", "react-scripts test {jest}"),
         ("JEST", "npm run test:unit -- -i src", "npm run test:unit -- -i {jest}"),
         ("JEST", "yarn test src", "yarn test {jest}"),
+        ("JEST", "bun run test src", "bun run test {jest}"),
+        ("PYTEST", "tox -- -s", "tox -- -s {pytest}"),
         ("JEST", "npm test --workspaces", None),
         ("JEST", "turbo test", None),
         ("VITEST", "npx vitest watch --project web", "npx vitest run --project web {vitest}"),
