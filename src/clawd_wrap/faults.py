@@ -10,6 +10,7 @@ from clawd_wrap.text import shorten
 
 _LOG_LIMIT = 1 << 20
 _warned = False
+_held: list[str] | None = None
 
 
 def log_path() -> str:
@@ -52,9 +53,6 @@ def warn(message: str, error: BaseException | None = None) -> None:
         _say(message)
     else:
         _held.append(message)
-
-
-_held: list[str] | None = None
 
 
 def hold_warnings() -> None:

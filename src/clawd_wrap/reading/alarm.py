@@ -4,7 +4,6 @@ import functools
 import re
 from collections.abc import Callable, Iterable
 
-from clawd_wrap import faults
 from clawd_wrap.kit.rules import each
 from clawd_wrap.reading.catalog import Card
 from clawd_wrap.reading.searches import any_indented_line, any_line, line_end, may_start_with, which
@@ -47,10 +46,6 @@ class Alarm:
         return owners[which(match)] if match else None
 
 
-def skip(card: Card, error: BaseException) -> None:
-    faults.warn(f"reader {card.name} skipped: {faults.describe(error)}", error)
-
-
 def _compile(cards: tuple[Card, ...], initial: str = "") -> _Search:
     """With `initial`, only for the lines that start with that character."""
     try:
@@ -60,7 +55,7 @@ def _compile(cards: tuple[Card, ...], initial: str = "") -> _Search:
         return any_indented_line(pattern for _, pattern in calls), [card for card, _ in calls]
     except (re.error, TypeError) as error:
         if len(cards) == 1:
-            skip(cards[0], error)
+            cards[0].skip(error)
             return any_line(()), []
         return _search(tuple(card for card in cards if _search((card,))[1]))
 

@@ -12,7 +12,7 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from clawd_wrap import cache, kit
+from clawd_wrap import cache, faults, kit
 from clawd_wrap.kit.command import Command, Launcher
 from clawd_wrap.kit.reader import LauncherReader, Reader
 from clawd_wrap.kit.rules import Patterns
@@ -33,6 +33,9 @@ class Card:
         self.is_launcher: bool
         self.repaints: str
         self.name, self.boss, self.also, self.wake, self.is_launcher, self.repaints = facts
+
+    def skip(self, error: BaseException) -> None:
+        faults.warn(f"reader {self.name} skipped: {faults.describe(error)}", error)
 
 
 card_of: Callable[..., Card] = functools.cache(lambda kind: Card(lambda: kind, _facts(kind)))

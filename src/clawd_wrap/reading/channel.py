@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from clawd_wrap.kit.reader import Reader
 from clawd_wrap.reading import dispatch
-from clawd_wrap.reading.alarm import Alarm, skip
+from clawd_wrap.reading.alarm import Alarm
 from clawd_wrap.reading.catalog import Card, Kind, card_of
 
 
@@ -64,14 +64,14 @@ class Channel:
             action(reader, *arguments)
         except (Exception, SystemExit) as error:
             self.readers.remove(reader)
-            skip(card_of(type(reader)), error)
+            card_of(type(reader)).skip(error)
 
     def _start(self, card: Card) -> Reader | None:
         try:
             reader = self._make(card.load())
             dispatch.compiled_rules(type(reader))
         except (Exception, SystemExit) as error:
-            skip(card, error)
+            card.skip(error)
             return None
         self.readers.append(reader)
         return reader

@@ -1,8 +1,7 @@
 """Reads a command's output as it comes, and says what the test runs in it came to."""
 
-import re
 import signal
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from clawd_wrap.kit.outcome import Outcome, Progress
@@ -10,16 +9,13 @@ from clawd_wrap.kit.reader import LauncherReader, Reader
 from clawd_wrap.kit.selection import Invocation
 from clawd_wrap.kit.tally import Tally
 from clawd_wrap.reading import catalog, generic
-from clawd_wrap.reading.alarm import skip
 from clawd_wrap.reading.cast import Cast
 from clawd_wrap.reading.catalog import Kind, card_of
-from clawd_wrap.reading.channel import Channel
 from clawd_wrap.reading.lines import Lines
-from clawd_wrap.reading.members import NOBODY, Member, Splitter, named_after
+from clawd_wrap.reading.members import Member, named_after
 from clawd_wrap.reading.report import combine, unite
-from clawd_wrap.reading.sieve import Sieve
+from clawd_wrap.reading.router import Router
 
-MEMBER_LIMIT = 2000
 _INTERRUPTED = {128 + number for number in (signal.SIGHUP, signal.SIGINT, signal.SIGKILL, signal.SIGTERM)}
 
 
@@ -43,17 +39,12 @@ class Scanner:
         self._cast = Cast(invocations, runner, cards)
         self._marks = [card.repaints for card in cards if card.repaints]
         self._streams: dict[int, Lines] = {}
-        self._launchers = self._cast.channel(launchers=True)
-        self._channels = {NOBODY: self._cast.channel(launchers=False)}
-        self._splitter = next(filter(None, map(_splitter, self._launchers.readers)), None)
-        self._sieve = Sieve()
+        self._router = Router(self._cast)
         self._tail = generic.Tail()
-        self._settled = False
         self._watching = False
 
     def warm_up(self) -> None:
-        for channel in (self._launchers, self._channels[NOBODY]):
-            channel.warm_up(waking=not self._cast.direct)
+        self._router.warm_up()
 
     def feed(self, data: bytes, stream: int = 1) -> None:
         if stream not in self._streams:
@@ -65,7 +56,7 @@ class Scanner:
         """The counts so far of the boss with the most failures."""
         unfinished = self._streams[1].unfinished() if 1 in self._streams else ""
         counts: dict[str, tuple[int, int]] = {}
-        for _, reader in self._readers():
+        for _, reader in self._router.readers():
             failed, passed = _so_far(reader, unfinished)
             if failed or passed or reader.run.started:
                 before = counts.get(boss := self._cast.boss(reader), (0, 0))
@@ -75,7 +66,7 @@ class Scanner:
     def rounds(self) -> list[Outcome]:
         """The cycles of a watch mode that ended since the last call."""
         ended = []
-        for member, reader in self._readers():
+        for member, reader in self._router.readers():
             while reader.rounds:
                 ended.append(self._outcome(_Found(member, reader, reader.rounds.popleft()), None))
         self._watching |= bool(ended)
@@ -85,77 +76,28 @@ class Scanner:
         """One outcome per boss; with `separate`, one per run, unless a launcher's output ties the runs together."""
         for lines in self._streams.values():
             self._read(lines.flush())
-        for channel in (self._launchers, *self._channels.values()):
-            channel.close()
+        self._router.close()
         outcomes = [self._outcome(found, exit_code) for found in self._runs(exit_code)]
-        if not (separate and not self._launchers.readers):
+        if not (separate and not self._launchers):
             outcomes = self._by_boss(outcomes)
         if not outcomes and not self._watching:
             outcomes = self._without_runner(exit_code)
-        truncated |= any(run.crashed or run.stopped for reader in self._launchers.readers for run in reader.runs)
+        truncated |= any(run.crashed or run.stopped for reader in self._launchers for run in reader.runs)
         return [self._judged(outcome, exit_code, truncated=truncated) for outcome in outcomes]
 
     def _read(self, block: str) -> None:
         text = block.replace("\r", "\n")
         self._tail.feed(text)
-        if not (self._splitter or self._launchers.following) and self._channels[NOBODY].take_routine(text):
-            return
-        if self._settled:
-            self._channels[NOBODY].feed(text)
-            return
-        self._launchers.feed(text)
-        if self._wakes_nobody(text):
-            self._deliver(NOBODY, text, waking=False)
-        elif self._cast.direct and not self._launchers.readers:
-            self._deliver(NOBODY, text)
-        else:
-            self._read_under_launchers(block, text)
+        self._router.feed(block, text)
 
-    def _wakes_nobody(self, text: str) -> bool:
-        sleepers = self._launchers.alarm.sleepers + self._channels[NOBODY].alarm.sleepers
-        return not self._splitter and self._sieve.rules_out(text, sleepers)
-
-    def _read_under_launchers(self, block: str, text: str) -> None:
-        done = 0
-        for at, launcher in self._launchers.wake(text):
-            splitter = _splitter(launcher)
-            if splitter and (not self._splitter or splitter.launcher.precedence > self._splitter.launcher.precedence):
-                self._split(block[done:at])
-                self._splitter, done = splitter, at
-        self._split(block[done:])
-
-    def _split(self, block: str) -> None:
-        for member, part in self._splitter.split(block) if self._splitter else [(NOBODY, block)]:
-            self._deliver(member, part.replace("\r", "\n"))
-
-    def _deliver(self, member: Member, text: str, *, waking: bool = True) -> None:
-        if member not in self._channels:
-            if len(self._channels) > MEMBER_LIMIT:
-                member = NOBODY
-            else:
-                self._channels[member] = self._cast.channel(launchers=False)
-        channel = self._channels[member]
-        channel.feed(text)
-        self._settled = self._settled or (not self._splitter and self._all_heard_from(channel))
-        if waking and not self._settled:
-            channel.wake(text)
-
-    def _all_heard_from(self, channel: Channel) -> bool:
-        """Each command's own reader knows the output, so any other format in it is text that tests print."""
-        own = (reader for reader in channel.readers if type(reader) in self._cast.own)
-        heard = {self._cast.boss(reader) for reader in own if reader.run.recognised or reader.runs or reader.rounds}
-        return self._cast.direct and heard.issuperset(self._cast.bosses)
-
-    def _readers(self) -> Iterator[tuple[Member, Reader]]:
-        for member, channel in self._channels.items():
-            for reader in channel.readers:
-                if not self._settled or type(reader) in self._cast.own:
-                    yield member, reader
+    @property
+    def _launchers(self) -> list[Reader]:
+        return self._router.launchers.readers
 
     def _runs(self, exit_code: int | None) -> list[_Found]:
         runs = [
             _Found(member, reader, run)
-            for member, reader in self._readers()
+            for member, reader in self._router.readers()
             for run in (reader.runs or list(reader.rounds)[-1:])
         ]
         runs = [found for found in runs if type(found.reader) in self._cast.own or self._credible(found, exit_code)]
@@ -165,20 +107,20 @@ class Scanner:
     def _credible(self, found: _Found, exit_code: int | None) -> bool:
         """Whether a run that no command announced is more than text."""
         run = found.run
-        others = (reader for reader in self._channels[found.member].readers if reader is not found.reader)
+        others = (reader for reader in self._router.channels[found.member].readers if reader is not found.reader)
         if run.position is not None and any(run.position in span for other in others for span in other.shields):
             return False
         return run.recognised and (exit_code != 0 or run.finished or run.empty or run.trusts_exit)
 
     def _outcome(self, found: _Found, exit_code: int | None) -> Outcome:
         outcome = found.run.outcome(exited_zero=exit_code == 0)._replace(boss=self._cast.boss(found.reader))
-        launcher = self._splitter and self._splitter.launcher
-        if launcher and launcher.merge == "sum" and (launcher.names_lone_member or len(self._channels) > 2):
+        launcher = self._router.splitter and self._router.splitter.launcher
+        if launcher and launcher.merge == "sum" and (launcher.names_lone_member or len(self._router.channels) > 2):
             return named_after(found.member, outcome)
         return outcome
 
     def _by_boss(self, outcomes: list[Outcome]) -> list[Outcome]:
-        same_tests = any(isinstance(one, LauncherReader) and one.merge == "union" for one in self._launchers.readers)
+        same_tests = any(isinstance(one, LauncherReader) and one.merge == "union" for one in self._launchers)
         merge = unite if same_tests else combine
         bosses = dict.fromkeys(outcome.boss for outcome in outcomes)
         merged = (merge([outcome for outcome in outcomes if outcome.boss == boss]) for boss in bosses)
@@ -188,7 +130,7 @@ class Scanner:
     def _without_runner(self, exit_code: int | None) -> list[Outcome]:
         said = [
             run.outcome(exited_zero=exit_code == 0)._replace(boss=self._cast.boss(reader))
-            for reader in self._launchers.readers
+            for reader in self._launchers
             for run in reader.runs
             if run.finished or run.empty or run.crashed
         ]
@@ -205,7 +147,7 @@ class Scanner:
 
     def _judged(self, outcome: Outcome, exit_code: int | None, *, truncated: bool) -> Outcome:
         outcome = outcome._replace(exit=exit_code)
-        said_red = exit_code is None and any(getattr(one, "is_red", False) for one in self._launchers.readers)
+        said_red = exit_code is None and any(getattr(one, "is_red", False) for one in self._launchers)
         if outcome.verdict == "passed" and (exit_code or truncated or said_red):
             outcome = outcome._replace(verdict="crashed", failed=None, complete=False)
         if truncated:
@@ -216,20 +158,10 @@ class Scanner:
         return outcome
 
 
-def _splitter(reader: Reader) -> Splitter | None:
-    if not isinstance(reader, LauncherReader) or not (reader.prefix or reader.heading):
-        return None
-    try:
-        return Splitter(reader)
-    except re.error as error:
-        skip(card_of(type(reader)), error)
-        return None
-
-
 def _so_far(reader: Reader, unfinished: str) -> tuple[int, int]:
     try:
         failed, passed = reader.so_far(unfinished)
     except (Exception, SystemExit) as error:
-        skip(card_of(type(reader)), error)
+        card_of(type(reader)).skip(error)
         return 0, 0
     return failed + sum(run.failed or 0 for run in reader.runs), passed + sum(run.passed or 0 for run in reader.runs)

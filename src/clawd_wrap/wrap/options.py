@@ -16,14 +16,13 @@ class Options:
         quiet: bool = False,
         runner: str | None = None,
         report: str | None = None,
-        nested: bool = False,
     ) -> None:
         self.argv = argv
         self.pty = pty
         self.quiet = quiet
         self.runner = runner
         self.report = report
-        self.nested = nested
+        self.nested = False
         self.rematch = False
 
 
