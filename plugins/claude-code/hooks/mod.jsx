@@ -23,11 +23,11 @@ async function situation($) {
   return { session, folder, columns: stage.columns, working: stage.working, drawer: opinion.drawerColumns }
 }
 
-async function ask($, request, limits = {}) {
+async function ask($, request, options = {}) {
   try {
     const { rateLimits: limits, cost } = await $.session.usage()
     const stdin = JSON.stringify({ ...(await situation($)), limits, dollars: cost?.usd, ...request })
-    const { stdout } = await $.process.run(['clawd', 'mod'], { stdin, ...limits })
+    const { stdout } = await $.process.run(['clawd', 'mod'], { stdin, ...options })
     const answer = JSON.parse(stdout)
     return answer.schema === 1 ? answer : null
   } catch {

@@ -20,6 +20,7 @@ async function session($, on, changes = {}) {
   on('process.run', (_, e) => {
     const request = JSON.parse(e.init.stdin)
     world.asked.push(request)
+    world.timeoutMs = e.init.timeoutMs
     if (!world.installed) return { deny: 'no such program' }
     return { value: { exitCode: 0, stdout: JSON.stringify({ schema: 1, ...answer(request) }), stderr: '' } }
   })
@@ -97,6 +98,12 @@ test('hands what follows /clawd to Python, and keeps the answer from the model',
   await session($, on)
   const answer = await $.command.run({ command: 'clawd', args: 'hatch "Mr $(x)"' })
   expect(answer).toMatchObject({ text: 'heard hatch "Mr $(x)"', isTextDisplayOnly: true })
+})
+
+test('gives a question longer than the model may take', async ($, on) => {
+  const world = await session($, on)
+  await $.command.run({ command: 'clawd', args: 'why?' })
+  expect(world.timeoutMs).toBeGreaterThan(300_000)
 })
 
 test('answers in a notice during a turn, which the model never reads', async ($, on) => {
