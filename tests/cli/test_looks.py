@@ -54,6 +54,15 @@ def test_whoami_shows_the_sheet(clawd, pet):
     assert "\x1b" not in shown
 
 
+def test_the_sheet_and_the_roster_fit_a_narrow_terminal(clawd, pet):
+    with writing() as db:
+        pets.save(db, pet._replace(personality="Talks a lot. " * 9))
+        pets.save_focus_map(db, {pets.EVERYWHERE: pet.seed, "/a/project/far/away": pet.seed})
+    shown = "".join(clawd(name, env={**os.environ, "COLUMNS": "50"}).stdout for name in ("whoami", "roster"))
+    assert max(map(len, shown.splitlines())) <= 50
+    assert shown.count("lot.") == 9 and "focused in /a/project/far/away" in shown
+
+
 def test_whoami_keeps_the_secrets_of_an_egg(clawd):
     facts = json.loads(clawd("whoami", "--json").stdout)
     assert [facts[key] for key in ("form", "species", "rarity", "shiny", "stats", "name_ideas")] == ["egg"] + [None] * 5

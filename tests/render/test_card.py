@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from clawd_wrap.errors import ClawdError
 from clawd_wrap.game.identity import SPECIES
 from clawd_wrap.game.pet import FORMS, lay
+from clawd_wrap.game.vitals import CONTENT, DIRE
 from clawd_wrap.render.card.lettering import cells, has_strokes
 from clawd_wrap.render.card.picture import Card, card_svg
 from clawd_wrap.render.card.png import drawable, to_png
@@ -28,9 +29,8 @@ def labels(card):
 def test_the_card_tells_the_state():
     root = ElementTree.fromstring(card_svg(CARD))
     assert (root.get("width"), root.get("height")) == ("1200", "630")
-    assert {"CLAWD", "adult cat · gen. 1", "66", "37", "412", "shop", "content", "92", "48", "0", "-"} < labels(
-        CARD
-    ).keys()
+    told = {"CLAWD", "adult cat · gen. 1", "66", "37", "412", "shop", "content", "92", "48", "0", "-"}
+    assert told < labels(CARD).keys()
 
 
 def test_an_egg_gives_nothing_away():
@@ -86,3 +86,11 @@ def test_a_png_without_the_extra_explains_itself(monkeypatch):
     monkeypatch.setitem(sys.modules, "resvg_py", None)
     with pytest.raises(ClawdError, match=r"clawd-wrap\[png\]"):
         to_png(card_svg(CARD))
+
+
+def test_a_vital_has_the_colour_that_it_has_in_the_terminal():
+    def colours(value):
+        meters = ElementTree.fromstring(card_svg(CARD._replace(vitals={"social": value})))
+        return {node.get("fill") for node in meters}
+
+    assert colours(1) == colours(DIRE - 1) != colours(DIRE) == colours(CONTENT - 1) != colours(CONTENT) == colours(100)

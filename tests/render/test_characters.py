@@ -13,12 +13,13 @@ from clawd_wrap.errors import ClawdError
 from clawd_wrap.folders import config_path
 from clawd_wrap.game.identity import CHOSEN_SPECIES, SPECIES, identity
 from clawd_wrap.game.pet import lay
-from clawd_wrap.render.characters.loader import built_in, character_names, data_file, egg, load_character
+from clawd_wrap.render import data_file
+from clawd_wrap.render.characters.loader import built_in, character_names, egg, load_character
 from clawd_wrap.render.characters.validation import problems
 from clawd_wrap.render.creature import creature_for
 from clawd_wrap.settings import Settings
 
-SCHEMA = data_file("character.schema")
+SCHEMA = data_file("characters/character.schema")
 REFERENCE = jsonschema.Draft202012Validator(SCHEMA)
 BLOB = {
     "colours": ["#ff8800"],
@@ -40,7 +41,7 @@ def save(name, data):
 
 @pytest.mark.parametrize("species", SPECIES)
 def test_a_species_is_a_valid_character_that_grows_and_moves(species):
-    document = data_file(f"species/{species}")
+    document = data_file(f"characters/species/{species}")
     REFERENCE.validate(document)
     assert list(problems(document, SCHEMA)) == []
     forms = list(document["forms"].values())

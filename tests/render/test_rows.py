@@ -6,14 +6,10 @@ from hypothesis import strategies as st
 from wcwidth import wcswidth
 
 from clawd_wrap.game.pet import lay
-from clawd_wrap.game.result import Result, some_tests
 from clawd_wrap.game.scene import Boss, Scene
-from clawd_wrap.render.faces import _faces
-from clawd_wrap.render.look import Look, look_for
-from clawd_wrap.render.news import news, short_name
+from clawd_wrap.render import data_file
+from clawd_wrap.render.look import Look
 from clawd_wrap.render.rows import rows
-from clawd_wrap.settings import load_settings
-from tests.support.fights import outcome
 
 PLAIN = Look(colour=False)
 PET = lay(1, 0)._replace(name="Clawd", xp=630, commits=12, kos=3)
@@ -45,6 +41,11 @@ def test_narrow_terminals_drop_cells(columns, cells):
     assert [row.count("┃") + 1 for row in rows(Scene(PET, (BOSS,)), PLAIN, 0, columns)] == [cells, cells]
 
 
+@pytest.mark.parametrize(("hp", "end"), [(3, "▰ 3"), (50_000, "▰")])
+def test_without_its_cell_the_count_follows_the_bar_whole_or_not_at_all(hp, end):
+    assert rows(Scene(PET, (Boss("GO", "/", hp, hp, 0),)), PLAIN, 0, 50)[1].endswith(end)
+
+
 def test_a_hidden_pet_leaves_the_facts():
     assert rows(Scene(PET, (BOSS,), hidden=True), PLAIN, 0) == ["PYTEST Fails 3/6"]
 
@@ -56,7 +57,7 @@ looks = st.builds(Look, st.just(False), st.booleans(), st.sampled_from([1, 2]), 
     looks,
     st.text(max_size=30),
     st.integers(0, 100),
-    st.sampled_from(["", *_faces()["unicode"]["reactions"]]),
+    st.sampled_from(["", *data_file("faces")["unicode"]["reactions"]]),
     st.sampled_from(["", "working", "ignored", "offline"]),
     st.booleans(),
     st.integers(1, 120),
@@ -74,47 +75,7 @@ def test_nothing_shifts_or_overflows(look, name, hp, reaction, mark, boss, colum
 
 
 def test_every_face_is_measured_as_wcwidth_does_and_fits():
-    faces = _faces()["unicode"]
+    faces = data_file("faces")["unicode"]
     for face in [*itertools.chain(*faces["moods"].values()), *faces["reactions"].values(), *faces["boss"]]:
         assert PLAIN.width(face) == wcswidth(face) <= 10
         assert PLAIN._replace(ambiguous_width=2).width(face) <= 11
-
-
-@pytest.mark.parametrize(
-    ("variables", "expected"),
-    [
-        ({}, Look()),
-        ({"NO_COLOR": "1"}, Look(colour=False)),
-        ({"LANG": "fr_FR.UTF-8"}, Look(language="fr")),
-        ({"LC_ALL": "C"}, Look(ascii=True)),
-    ],
-)
-def test_the_look_follows_the_environment(monkeypatch, variables, expected):
-    for name, value in variables.items():
-        monkeypatch.setenv(name, value)
-    assert look_for(load_settings(), terminal=True) == expected
-
-
-def test_the_c_locale_is_ascii_though_python_coerces_it(clawd, monkeypatch):
-    monkeypatch.setenv("LANG", "C")
-    assert "CLAWD      | Lv.1" in clawd("status").stdout
-
-
-def test_the_news():
-    changes = {"fixed": some_tests(list("abc")), "broke": some_tests(["t.py::test_tax"]), "still": some_tests([], 2)}
-    result = Result("fought", hp=3, xp=15, **changes)
-    assert news(outcome("x"), result, PLAIN) == "3 fixed, 1 broke (test_tax), 2 still failing · +15 XP"
-    assert news(outcome("x"), result, PLAIN, creature=False) == "3 fixed, 1 broke (test_tax), 2 still failing"
-
-
-def test_names_in_the_news_are_inert():
-    line = news(outcome("x"), Result("fought", broke=some_tests(["\x1b]0;pwn\x07\u202e"])), PLAIN)
-    assert line == r"1 broke (\x1b]0;pwn\x07\u202e)"
-
-
-@pytest.mark.parametrize(
-    ("name", "short"),
-    [("a.py::C::test_x[a::b]", "test_x[a::b]"), ("a.js › cart › adds 1.5", "adds 1.5"), ("m.Case.test_y", "test_y")],
-)
-def test_short_names(name, short):
-    assert short_name(name) == short

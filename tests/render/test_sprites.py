@@ -1,4 +1,3 @@
-import re
 import subprocess
 import sys
 from itertools import product
@@ -14,8 +13,9 @@ from clawd_wrap.game.scene import MOODS, Scene
 from clawd_wrap.render.characters.loader import built_in, egg
 from clawd_wrap.render.creature import Creature, pet_colour
 from clawd_wrap.render.look import Look
-from clawd_wrap.render.sprite_layout import SpriteStyle, column_width, sprite_layout
+from clawd_wrap.render.sprite_layout import SpriteStyle, beside, column_width, sprite_layout
 from clawd_wrap.render.sprites import Expression, body, compact_face, expressions, painted, sprite, sprite_width
+from tests.support.display import plain
 
 EXPRESSIONS = [each for group in ("moods", "reactions", "repository") for each in expressions(group)]
 CONTENT = Expression("moods", "content")
@@ -32,10 +32,6 @@ home_made = st.fixed_dictionaries({"baby": poses}, optional={"teen": poses}).map
     lambda forms: CAT.character._replace(forms=forms)
 )
 creatures = st.builds(Creature, species | home_made, st.sampled_from(FORMS[1:]), st.booleans())
-
-
-def unpainted(text):
-    return re.sub(r"\x1b\[[\d;]*m", "", text)
 
 
 @pytest.mark.parametrize("name", [*SPECIES, "egg"])
@@ -58,7 +54,7 @@ def test_the_lines_start_in_one_column_and_the_caption_fits(creature, look, styl
     scene = Scene(lay(1, now)._replace(hp=hp, name=name))
     rows = sprite_layout(creature, scene, ["§", "§"], now, look, style, columns)
     assert all(row.startswith("\x1b[0m") for row in rows)
-    rows = [unpainted(row) for row in rows]
+    rows = [plain(row) for row in rows]
     starts = [look.width(row[:-1]) for row in rows if row.endswith("§")][:2]
     assert starts == [column_width(creature._replace(form="elder"), style)] * 2
     assert max(map(look.width, rows)) <= columns
@@ -100,13 +96,31 @@ def test_a_face_set_in_blocks_is_drawn_in_reverse():
 
 def test_the_layout_with_a_border():
     rows = sprite_layout(CAT, SCENE, ["main", "42%"], 0, PLAIN, SpriteStyle(border=True))
-    assert [unpainted(row).rstrip() for row in rows] == [
+    assert [plain(row).rstrip() for row in rows] == [
         "╭─────────────────────╮",
         r"│    /\___/\          │ main",
         "│   (= owo =) ,       │ 42%",
         "│    (u___u)_/        │ CLAWD: I sat on your keyboard. It compiles.",
         "╰─────────────────────╯",
     ]
+
+
+def saying(words, name="cat", form="kid"):
+    return Creature(built_in(name)._replace(voices={"en": {"moods": {"content": [words]}}}), form)
+
+
+@pytest.mark.parametrize("name", SPECIES)
+@pytest.mark.parametrize("words", [" ".join(["§§§§§"] * 10), "§" * 60, "鯨" * 60])
+@pytest.mark.parametrize("columns", [44, 80])
+def test_a_long_phrase_is_said_whole(name, words, columns):
+    rows = beside(saying(words, name, "baby"), SCENE, ["Lv.1"], 0, PLAIN, SpriteStyle(), columns)
+    assert "".join(rows).count(words[0]) == words.count(words[0])
+    assert max(map(PLAIN.width, rows)) <= columns
+
+
+def test_in_a_statusline_a_long_phrase_takes_only_spare_rows():
+    rows = sprite_layout(saying("Tea for two. " * 4), SCENE, ["main"], 0, PLAIN, SpriteStyle(), 43)
+    assert [plain(row)[21:] for row in rows] == ["main", "CLAWD: Tea for two.", "Tea for two. Tea for…"]
 
 
 def test_a_hidden_pet_leaves_the_lines_alone():

@@ -14,13 +14,18 @@ from tests.support.display import plain
 LOOK, STYLE = Look(colour=False), SpriteStyle()
 SCENE = Scene(lay(1, 0))
 WON = Scene(SCENE.pet._replace(reaction="ko"))
-CREATURE = Creature(built_in(next(iter(SPECIES))), "kid")
+CREATURE = Creature(built_in(SPECIES[0]), "kid")
 
 
 def test_speaks_in_a_bubble():
     lid, said, floor = strolling(CREATURE, SCENE, 0, LOOK, STYLE, 100)[:3]
     assert said.endswith(f"┤ {phrase(CREATURE.character, SCENE, 0, 'en')} │")
     assert lid.endswith("╮") and floor.endswith("╯") and len(lid) == len(said) == len(floor)
+
+
+def test_a_long_phrase_takes_a_second_line_at_80_columns():
+    talker = CREATURE._replace(character=CREATURE.character._replace(voices={"en": {"moods": {"content": ["§" * 60]}}}))
+    assert "".join(strolling(talker, SCENE, 0, LOOK, STYLE, 74)).count("§") == 60
 
 
 def test_confetti_falls():

@@ -22,7 +22,7 @@ def test_a_hidden_pet_leaves_the_facts():
     assert terminal_view(sheet(hidden=True), PLAIN, 0, 100) == [
         "shop is content",
         "health  ▰▰▰▰▰▰▰▰▰▱  96  tests pass, 83% covered, workflows pass, 8/10 runs green",
-        "hunger  ▰▰▰▰▰▰▰▰▱▱  88  last commit 2 hours ago, 3 this week",
+        "hunger  ▰▰▰▰▰▰▰▰▱▱  88  last commit 2h ago, 3 this week",
         "hygiene ▰▰▰▰▰▰▰▰▱▱  88  12 markers in 240 files",
         "social  ▰▰▰▰▰▰▰▱▱▱  75  2 stale branches, 1 unpushed commit",
     ]

@@ -1,10 +1,12 @@
 import signal
 import time
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from clawd_wrap.folders import config_path
 from clawd_wrap.game.identity import SPECIES
 from clawd_wrap.game.pet import FORMS, lay
 from clawd_wrap.game.scene import Boss, Live, Scene
@@ -40,7 +42,7 @@ def test_every_frame_fits_its_pane(species, form, moment, look, columns, height,
     pet = lay(1, now)._replace(name="Clawd", form=form, reaction="ko" * (moment == "won"), reacted_at=now)
     bosses = (Boss("PLAYWRIGHT", "/", 30, 50_000, now),) * (moment in ("boss", "running"))
     state = state_of(Scene(pet, bosses, (Live("PLAYWRIGHT", "/", 1, 2, now),) * (moment == "running")), species)
-    for compose in (frame, Picker(state.settings).frame):
+    for compose in (frame, Picker(state).frame):
         lines = compose(state, look, now, columns, height)
         assert len(lines) <= height
         assert all(look.width(line) <= columns and "\x1b" not in line for line in lines)
@@ -54,6 +56,24 @@ def test_the_pet_walks_by_day_and_sleeps_at_night(night, moves):
         for now in range(100, 130)
     }
     assert (len(feet) > 5) is moves
+
+
+@pytest.mark.parametrize("bosses", [(), (Boss("PLAYWRIGHT", "/", 1000, 50_000, 0),)])
+@pytest.mark.parametrize("size", [(59, 12), (79, 11), (50, 18)])
+def test_the_bubble_holds_a_long_phrase(bosses, size):
+    scene = Scene(lay(1, 0)._replace(form="baby"), bosses)
+    cat = state_of(scene).creature
+    talker = cat._replace(character=cat.character._replace(voices={"en": {"moods": {"content": ["§§§§§ " * 10]}}}))
+    assert "".join(stage(talker, scene, 0, PLAIN, size, night=False)).count("§") == 50
+
+
+def test_the_picker_does_not_save_a_character_whose_file_is_at_fault():
+    path = Path(config_path("characters", "torn.json"))
+    path.parent.mkdir(parents=True)
+    path.write_text("{")
+    picker = Picker(state_of(Scene(lay(1, 0)), character=""))
+    picker.move(-1)
+    assert not picker.choose() and load_settings().text("character") == ""
 
 
 def test_off_a_terminal_it_prints_one_plain_frame(clawd, project):

@@ -1,7 +1,6 @@
 """Shows a plan of changes to the user's files, asks, and carries it out."""
 
 import shutil
-import sys
 import textwrap
 from pathlib import Path
 
@@ -9,11 +8,10 @@ import click
 
 from clawd_wrap.claude.install import changes
 from clawd_wrap.claude.install.changes import Plan
-from clawd_wrap.cli._screen import open_screen
+from clawd_wrap.cli._screen import can_ask, open_screen
 from clawd_wrap.errors import ClawdError
 from clawd_wrap.text import inert
 
-yes_option = click.option("--yes", "-y", is_flag=True, help="Ask nothing.")
 dry_run_option = click.option("--dry-run", is_flag=True, help="Show the exact lines and change nothing.")
 
 
@@ -60,7 +58,7 @@ def _say(notes: list[str]) -> None:
 
 
 def _ask() -> None:
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+    if not can_ask():
         raise ClawdError("nothing was changed, as there is no terminal to ask on; run it again with --yes")
     if not click.confirm("Go ahead?", default=True):
         raise ClawdError("nothing was changed")

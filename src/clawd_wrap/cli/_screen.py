@@ -20,6 +20,7 @@ from clawd_wrap.store import Db, reading, writing
 from clawd_wrap.text import inert
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+yes_option = click.option("--yes", "-y", is_flag=True, help="Ask nothing.")
 
 
 class Screen(NamedTuple):
@@ -30,8 +31,8 @@ class Screen(NamedTuple):
 
     def scene(self) -> Scene:
         """The pet and the bosses of the project that holds the working folder."""
-        with reading() as db:
-            return load_scene(db, project_of(db, os.getcwd()), self.settings, self.now)
+        with looking() as (db, project):
+            return load_scene(db, project, self.settings, self.now)
 
 
 def open_screen() -> Screen:
@@ -44,8 +45,15 @@ def open_screen() -> Screen:
 
 
 @contextmanager
+def looking() -> Iterator[tuple[Db, str]]:
+    """A view of the store, and the project that holds the working folder."""
+    with reading() as db:
+        yield db, project_of(db, os.getcwd())
+
+
+@contextmanager
 def changing() -> Iterator[tuple[Db, str]]:
-    """A write transaction, and the project that holds the working folder."""
+    """The same in a write transaction."""
     with writing() as db:
         yield db, project_of(db, os.getcwd())
 

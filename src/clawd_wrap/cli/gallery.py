@@ -14,8 +14,12 @@ from clawd_wrap.render.sprites import Expression
 
 @click.command("gallery")
 @click.argument("character", required=False)
-@click.option("--form", type=click.Choice(FORMS[1:]), default="kid", help="The form that shows each mood.")
-@click.option("--mood", type=click.Choice(MOODS), default="content", help="The mood that each form wears.")
+@click.option(
+    "--form", type=click.Choice(FORMS[1:]), default="kid", show_default=True, help="The form that shows each mood."
+)
+@click.option(
+    "--mood", type=click.Choice(MOODS), default="content", show_default=True, help="The mood that each form wears."
+)
 def command(character: str | None, form: str, mood: str) -> None:
     """Show every species, form and mood.
 

@@ -4,7 +4,7 @@ import click
 
 from clawd_wrap.care import roster
 from clawd_wrap.cli._creature import creature_of
-from clawd_wrap.cli._screen import Screen, can_ask, changing, open_screen
+from clawd_wrap.cli._screen import Screen, can_ask, changing, open_screen, yes_option
 from clawd_wrap.errors import ClawdError
 from clawd_wrap.render.sheet import portrait
 from clawd_wrap.senses import notes
@@ -17,7 +17,7 @@ from clawd_wrap.text import inert, plural
 @click.command("hatch")
 @click.option("--name", help="What to call the pet.")
 @click.option("--from-zero", is_flag=True, help="Notes that exist already earn no XP.")
-@click.option("--yes", "-y", is_flag=True, help="Ask nothing.")
+@yes_option
 def command(name: str | None, from_zero: bool, yes: bool) -> None:
     """Hatch the egg now, instead of at its first fight."""
     screen = open_screen()

@@ -1,28 +1,27 @@
-import itertools
-import os
-
 import click
 
-from clawd_wrap.care.projects import project_of
-from clawd_wrap.cli._screen import Screen, echo_json, json_option, open_screen
+from clawd_wrap.cli._screen import Screen, echo_json, json_option, looking, open_screen
 from clawd_wrap.game.pet import DAY
 from clawd_wrap.ledger import views
-from clawd_wrap.ledger.history import Filters, Story, fights_of, story_of
+from clawd_wrap.ledger.history import Fight, Filters, Story, fights_of, story_of
 from clawd_wrap.ledger.last import run_fields
 from clawd_wrap.referee import turns
 from clawd_wrap.referee.turn_lines import dated_line, turn_fields
-from clawd_wrap.store import reading, runs
+from clawd_wrap.store import runs
 from clawd_wrap.store.pruning import RUNS_KEPT
+from clawd_wrap.store.runs import RunRecord
 
 _FIGHTS_SHOWN = 5
 
 
 @click.command("history")
 @click.argument("test", required=False)
-@click.option("--limit", "-n", type=click.IntRange(1, RUNS_KEPT), default=20, show_default=True, help="Runs to show.")
+@click.option(
+    "--limit", "-n", metavar="N", type=click.IntRange(1, RUNS_KEPT), default=20, show_default=True, help="Runs to show."
+)
 @click.option("--boss", metavar="NAME", help="Only this runner.")
 @click.option("--verdict", type=click.Choice(["failed", "passed", "crashed", "empty"]), help="Only runs that ended so.")
-@click.option("--days", type=click.FloatRange(0), help="Only the last so many days.")
+@click.option("--days", metavar="N", type=click.FloatRange(0), help="Only the last so many days.")
 @click.option("--fights", "only_fights", is_flag=True, help="Only the fights.")
 @click.option("--turns", "only_turns", is_flag=True, help="Claude Code's turns instead, one line each.")
 @json_option
@@ -46,19 +45,27 @@ def command(
         if test or boss or verdict or only_fights:
             raise click.UsageError("--turns goes only with --limit, --days and --json")
         _list_turns(filters.since, limit, screen, as_json)
-        return
-    with reading() as db:
-        found = list(filters.keep(runs.latest(db, project_of(db, os.getcwd()), RUNS_KEPT)))
-    if test:
-        _tell(story_of(found, test), screen, as_json)
-        return
-    shown = list(itertools.islice(Filters(verdict=verdict).keep(found), limit))
-    fights = fights_of(found)[: limit if only_fights or as_json else _FIGHTS_SHOWN]
+    elif test:
+        _tell(story_of(_runs(filters), test), screen, as_json)
+    else:
+        found = _runs(filters)
+        shown, fights = list(Filters(verdict=verdict).keep(found))[:limit], fights_of(found)[:limit]
+        _list_runs(shown, fights, screen, as_json, only_fights=only_fights)
+
+
+def _runs(filters: Filters) -> list[RunRecord]:
+    with looking() as (db, project):
+        return list(filters.keep(runs.latest(db, project, RUNS_KEPT)))
+
+
+def _list_runs(
+    shown: list[RunRecord], fights: list[Fight], screen: Screen, as_json: bool, *, only_fights: bool
+) -> None:
     if as_json:
         echo_json({"runs": list(map(run_fields, shown)), "fights": [fight.fields() for fight in fights]})
         return
     run_lines = views.run_lines(shown, screen.look, screen.columns) if shown and not only_fights else []
-    fight_lines = views.fight_lines(fights, screen.look)
+    fight_lines = views.fight_lines(fights if only_fights else fights[:_FIGHTS_SHOWN], screen.look)
     heading = ["", screen.look.paint("Fights", bold=True)] if run_lines and fight_lines else []
     click.echo("\n".join([*run_lines, *heading, *fight_lines]) or "Nothing is recorded for this project that matches.")
 
@@ -72,8 +79,8 @@ def _tell(story: Story, screen: Screen, as_json: bool) -> None:
 
 
 def _list_turns(since: float, limit: int, screen: Screen, as_json: bool) -> None:
-    with reading() as db:
-        found = turns.in_project(db, project_of(db, os.getcwd()))
+    with looking() as (db, project):
+        found = turns.in_project(db, project)
     shown = [turn for turn in found if turn.ended_at and turn.started_at >= since][:limit]
     if as_json:
         echo_json({"turns": list(map(turn_fields, shown))})

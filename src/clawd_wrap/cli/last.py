@@ -1,15 +1,11 @@
-import os
-
 import click
 
-from clawd_wrap.care.projects import project_of
-from clawd_wrap.cli._screen import echo_json, json_option, open_screen
+from clawd_wrap.cli._screen import echo_json, json_option, looking, open_screen
 from clawd_wrap.errors import ClawdError
 from clawd_wrap.ledger.last import last_failure_of, last_fields, last_run
 from clawd_wrap.ledger.replay import failure_lines, log_lines
 from clawd_wrap.ledger.tree import changes_since
 from clawd_wrap.ledger.views import last_lines
-from clawd_wrap.store import reading
 
 _NO_RUN = "no test run is recorded for this project; start one with `clawd run -- COMMAND`"
 _NAMES_SHOWN = 30
@@ -29,8 +25,8 @@ def command(test: str | None, show_log: bool, show_all: bool, as_json: bool) -> 
         _show_failure(test, as_json)
         return
     screen = open_screen()
-    with reading() as db:
-        last = last_run(db, project_of(db, os.getcwd()))
+    with looking() as (db, project):
+        last = last_run(db, project)
     if as_json:
         log = {"log": last and log_lines(last.run)} if show_log else {}
         echo_json(last_fields(last, last and changes_since(last.run)) | log)
@@ -44,8 +40,8 @@ def command(test: str | None, show_log: bool, show_all: bool, as_json: bool) -> 
 
 
 def _show_failure(test: str, as_json: bool) -> None:
-    with reading() as db:
-        run, failure = last_failure_of(db, project_of(db, os.getcwd()), test)
+    with looking() as (db, project):
+        run, failure = last_failure_of(db, project, test)
         last = last_run(db, run.project)
     lines = failure_lines(run, failure)
     if as_json:

@@ -5,7 +5,7 @@ import click
 from clawd_wrap.care import roster
 from clawd_wrap.care.buddy import buddy_path, read_buddy
 from clawd_wrap.care.feeding import resident
-from clawd_wrap.cli._screen import can_ask, changing, echo_json, json_option, open_screen
+from clawd_wrap.cli._screen import can_ask, changing, echo_json, json_option, open_screen, yes_option
 from clawd_wrap.errors import ClawdError
 from clawd_wrap.game.pet import Pet
 from clawd_wrap.render.roster import roster_fields, roster_lines
@@ -33,12 +33,12 @@ def command(ctx: click.Context, as_json: bool) -> None:
     if as_json:
         echo_json({"pets": fields})
     else:
-        click.echo("\n".join(roster_lines(fields, screen.look)))
+        click.echo("\n".join(roster_lines(fields, screen.look, screen.columns)))
 
 
 @command.command("new")
 @click.option("--retire/--keep", default=None, help="Retire the current pet, or keep it waiting (the default).")
-@click.option("--yes", "-y", is_flag=True, help="Ask nothing.")
+@yes_option
 def new(retire: bool | None, yes: bool) -> None:
     """Lay a new egg, which takes the focus."""
     if retire is None and not yes:
@@ -123,9 +123,8 @@ def _focus(db: Db, project: str, pet: Pet, here: bool) -> str:
 
 
 def _unpin(db: Db, project: str) -> str:
-    return (
-        "This repository follows the focus again." if roster.unpin(db, project) else "This repository has no own pet."
-    )
+    had_one = roster.unpin(db, project)
+    return "This repository follows the focus again." if had_one else "This repository has no pet of its own."
 
 
 def _name(pet: Pet) -> str:

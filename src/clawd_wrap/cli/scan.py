@@ -11,7 +11,8 @@ from clawd_wrap.cli._screen import Screen, json_option, open_screen
 from clawd_wrap.errors import ClawdError
 from clawd_wrap.ledger.digest import Digest
 from clawd_wrap.ledger.logs import RunLog
-from clawd_wrap.ledger.scanning import record_scan
+from clawd_wrap.ledger.recording import enter
+from clawd_wrap.ledger.scanning import examine_scan
 from clawd_wrap.reading.logs.findings import LoggedRun, call_of
 from clawd_wrap.reading.logs.log import Log
 from clawd_wrap.reading.logs.summary import as_json, total
@@ -53,9 +54,8 @@ def _read(log: Log, path: str, job: str, screen: Screen) -> None:
         with click.open_file(path, "rb") as file, progress(file, screen.look) as advance:
             log.read(file, job, advance)
     except IsADirectoryError as error:
-        raise ClawdError(
-            f"cannot read {path}: it is a folder; name its files, as in {os.path.join(path, '*')}"
-        ) from error
+        pattern = os.path.join(path, "*")
+        raise ClawdError(f"cannot read {path}: it is a folder; name its files, as in {pattern}") from error
     except (ClawdError, OSError) as error:
         reason = error.strerror if isinstance(error, OSError) else error
         raise ClawdError(f"cannot read {'standard input' if path == '-' else path}: {reason or error}") from error
@@ -77,9 +77,9 @@ def _view(runs: list[LoggedRun], screen: Screen) -> list[str]:
 
 
 def _record(runs: list[LoggedRun], key: str, text: RunLog, screen: Screen) -> list[str]:
-    kept = text.save()
+    cases = examine_scan(runs, cwd=os.getcwd(), now=time.time(), key=key, log=text.save())
     with writing() as db:
-        records = record_scan(db, runs, cwd=os.getcwd(), now=time.time(), key=key, log=kept)
+        records = enter(db, cases)
     if not records:
         return [screen.look.paint("This log was counted before; the ledger is unchanged.", dim=True)]
     return after_run(records, screen.settings, screen.look, screen.columns)

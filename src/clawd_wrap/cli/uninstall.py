@@ -3,7 +3,8 @@ import click
 from clawd_wrap.claude.install import client, rc_file
 from clawd_wrap.claude.install.changes import Plan
 from clawd_wrap.claude.install.settings_file import SCOPES, scopes_here
-from clawd_wrap.cli._plans import carry_out, dry_run_option, yes_option
+from clawd_wrap.cli._plans import carry_out, dry_run_option
+from clawd_wrap.cli._screen import yes_option
 from clawd_wrap.shells.saved import SHELLS
 
 

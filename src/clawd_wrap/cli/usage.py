@@ -8,7 +8,9 @@ from clawd_wrap.store import reading
 
 
 @click.command("usage")
-@click.option("--days", type=click.IntRange(1, usage.DAYS_KEPT), default=14, show_default=True, help="Days to show.")
+@click.option(
+    "--days", metavar="N", type=click.IntRange(1, usage.DAYS_KEPT), default=14, show_default=True, help="Days to show."
+)
 @json_option
 def command(days: int, as_json: bool) -> None:
     """List the second opinion's calls, tokens and cost."""

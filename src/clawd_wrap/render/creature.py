@@ -5,7 +5,7 @@ from clawd_wrap.folders import config_path
 from clawd_wrap.game.identity import identity
 from clawd_wrap.game.pet import Pet
 from clawd_wrap.game.scene import frame_number
-from clawd_wrap.light import NamedTuple
+from clawd_wrap.light import NamedTuple, cache
 from clawd_wrap.render.characters.loader import Character, built_in, egg, load_character
 from clawd_wrap.settings import Settings
 from clawd_wrap.text import inert
@@ -38,13 +38,20 @@ def creature_for(pet: Pet, settings: Settings) -> Creature:
 
 
 def pet_colour(creature: Creature, now: float, row: int = 0) -> int:
-    """The xterm-256 colour at a time. A shimmer, or a shiny pet's glint, climbs through the rows."""
+    """The colour at a time. A shimmer, or a shiny pet's glint, climbs through the rows."""
+    colours = palette(creature)
+    return colours[(frame_number(now) + row) % len(colours)]
+
+
+def palette(creature: Creature) -> list[int]:
+    """The xterm-256 colours that it goes through, one a frame."""
     colours = creature.character.colours
     if creature.shiny:
         colours = [*(colours * _FRAMES_BETWEEN_GLINTS)[: max(_FRAMES_BETWEEN_GLINTS, len(colours))], *GLINT]
-    return _nearest_xterm(colours[(frame_number(now) + row) % len(colours)])
+    return list(map(_nearest_xterm, colours))
 
 
+@cache
 def _nearest_xterm(colour: str) -> int:
     red, green, blue = (
         min(range(6), key=lambda step: abs(_CUBE_LEVELS[step] - level)) for level in bytes.fromhex(colour[1:])

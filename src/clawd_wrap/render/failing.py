@@ -1,8 +1,23 @@
 """Lists of failing tests, for a person."""
 
+import os
 from collections.abc import Collection, Sequence
+from typing import Any
 
 from clawd_wrap.render.look import RED, YELLOW, Look
+
+_NAMES_OF_A_BOSS = 10
+
+
+def status_lines(rows: list[str], bosses: Sequence[dict[str, Any]], project: str, look: Look) -> list[str]:
+    """The rows, then the tests of the bosses in a status; under headings if there are several."""
+    lines = list(rows) or ["No boss is out in this project."]
+    for boss in bosses:
+        if len(bosses) > 1:
+            folder = os.path.relpath(boss["root"], project)
+            lines.append(look.paint(look.safe(f"{boss['name']} in {folder}: {boss['hp']} failing"), bold=True))
+        lines += failing_lines(boss["failing"], boss["hp"], look, limit=_NAMES_OF_A_BOSS, flaky=boss["flaky"])
+    return lines
 
 
 def failing_lines(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from clawd_wrap.game.identity import CHOSEN_SPECIES, RARE_SPECIES
 from clawd_wrap.game.pet import FORMS
-from clawd_wrap.render.characters.loader import Character, data_file, egg
+from clawd_wrap.render.characters.loader import Character, crack_marks, egg
 from clawd_wrap.render.creature import Creature, pet_colour
 from clawd_wrap.render.look import Look
 from clawd_wrap.render.sprites import Expression, compact_face, expressions, painted, sprite, trimmed
@@ -22,7 +22,7 @@ class Exhibit(NamedTuple):
 
 
 def eggs(look: Look, columns: int) -> list[str]:
-    exhibits = [Exhibit(f"{xp} XP", Creature(egg(int(xp)), "egg")) for xp in data_file("egg")["cracks_at_xp"]]
+    exhibits = [Exhibit(f"{xp} XP", Creature(egg(xp), "egg")) for xp in crack_marks()]
     return [look.paint("EGG", bold=True), *shelves(exhibits, look, columns)]
 
 

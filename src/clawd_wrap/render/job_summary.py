@@ -3,18 +3,18 @@
 from clawd_wrap.game.result import Result, Tests
 from clawd_wrap.kit.outcome import Outcome
 from clawd_wrap.render import verdict
+from clawd_wrap.render.cells import bar
+from clawd_wrap.render.look import RED, Look
 from clawd_wrap.render.markdown import code, literal
 
 NAMES_SHOWN = 50
-
-_BAR_CELLS = 10
 
 
 def job_summary(outcome: Outcome, result: Result, *, creature: bool) -> str:
     mark = {"passed": "✅", "failed": "❌"}.get(outcome.verdict or "", "⚠️")
     parts = [
         f"### {mark} {literal(verdict.headline(outcome))}",
-        verdict.counts(outcome),
+        ", ".join(verdict.counts(outcome)),
         _boss(result) if creature else "",
         _listed("Broke since the last run", result.broke),
         _listed("Fixed since the last run", result.fixed),
@@ -28,9 +28,9 @@ def job_summary(outcome: Outcome, result: Result, *, creature: bool) -> str:
 def _boss(result: Result) -> str:
     if not (news := verdict.fight(result)):
         return ""
-    filled = -(-_BAR_CELLS * result.hp // max(result.max_hp, result.hp, 1))
+    health = "".join(span.text for span in bar(result.hp, max(result.max_hp, 1), RED, Look()))
     face = "(╬ ಠ_ಠ)" if result.hp else "(x_x)" if result.event == "ko" else "(._.)"
-    return f"`{face}` {'▰' * filled}{'▱' * (_BAR_CELLS - filled)} **{news}**"
+    return f"`{face}` {health} **{news}**"
 
 
 def _listed(title: str, tests: Tests) -> str:

@@ -2,8 +2,9 @@
 
 from clawd_wrap.game.scene import Scene
 from clawd_wrap.render import faces
+from clawd_wrap.render.cells import Cell, Span, draw, joined, width_of
 from clawd_wrap.render.look import RED, YELLOW, Look
-from clawd_wrap.render.rows import NAME_CELLS, Cell, Span, boss_cells, draw, face_spans, label, pet_cells, rows
+from clawd_wrap.render.rows import NAME_CELLS, boss_cells, face_spans, label, offline_cell, pet_cells, rows
 
 
 def one_line(scene: Scene, look: Look, now: float, columns: int, colour: int) -> str:
@@ -21,13 +22,13 @@ def vitals(scene: Scene, look: Look, now: float, columns: int, colour: int, *, n
 def segment(scene: Scene, look: Look, now: float, columns: int, colour: int) -> str:
     """A few words for another program's bar. The mark comes first of all where there is no room for the face."""
     if scene.mark == "offline":
-        return draw([Span(f"{faces.pet_face(scene, look, now)} offline", dim=True)], look, columns)
+        return draw(offline_cell(scene, look, now), look, columns)
     face = face_spans(scene, look, now, colour)
     level = Span(f" {label('level', look)}{scene.pet.level}")
     boss = [Span(f" {look.safe(boss.name)} {boss.hp}/{boss.max_hp}", RED) for boss in scene.bosses_at(now)[:1]]
     choices = ([*face, level, *boss], face + boss, face)
     smallest = face[-1:] if scene.mark else face
-    return draw(next((cell for cell in choices if _width(cell, look) <= columns), smallest), look, columns)
+    return draw(next((cell for cell in choices if width_of(cell, look) <= columns), smallest), look, columns)
 
 
 def facts(scene: Scene, look: Look, now: float, columns: int) -> str:
@@ -55,23 +56,17 @@ def _fitted(head: Cell, gauges: list[Cell], scene: Scene, look: Look, now: float
         [head, short_health, short_fight],
         [head, short_fight],
     )
-    lines = (_joined(cells, look) for cells in choices)
-    return draw(next((cell for cell in lines if _width(cell, look) <= columns), head), look, columns)
+    lines = (joined(cells, look) for cells in choices)
+    return draw(next((cell for cell in lines if width_of(cell, look) <= columns), head), look, columns)
 
 
 def _fight(scene: Scene, look: Look, now: float) -> tuple[Cell, Cell]:
     """With and without the boss's face."""
     if not scene.bosses_at(now) and not scene.runs_at(now):
         return [], []
-    name, face, _, count = boss_cells(scene, look, now)
+    name, middle, _, count = boss_cells(scene, look, now)
     space = Span(" ")
-    return [*name, space, *(face[1:] or face), space, *count], [*name, *face[2:], space, *count]
-
-
-def _joined(cells: list[Cell], look: Look) -> Cell:
-    separator = Span(look.pick(" ┃ ", " | "), dim=True)
-    return [span for cell in cells if cell for span in (separator, *cell)][1:]
-
-
-def _width(cell: Cell, look: Look) -> int:
-    return look.width("".join(span.text for span in cell))
+    if not scene.bosses_at(now):
+        return [*name, space, *middle, space, *count], [*name, space, *count]
+    _, face, others = middle
+    return [*name, space, face, others, space, *count], [*name, others, space, *count]

@@ -4,7 +4,7 @@ import os
 import sys
 import unicodedata
 
-from clawd_wrap.light import NamedTuple
+from clawd_wrap.light import NamedTuple, cache
 from clawd_wrap.settings import Settings
 from clawd_wrap.text import inert
 
@@ -41,27 +41,50 @@ class Look(NamedTuple):
 
     def width(self, text: str) -> int:
         """The cells that unpainted, inert text takes."""
-        if text.isascii():
-            return len(text)
-        kinds = [unicodedata.east_asian_width(c) for c in text if unicodedata.category(c) not in ("Mn", "Me", "Cf")]
-        extra = kinds.count("A") * (self.ambiguous_width - 1)
-        if len(kinds) == len(text) and max(text) <= "\uffff":
-            return len(kinds) + kinds.count("W") + kinds.count("F") + extra
-        from wcwidth import wcswidth  # slow to import, and needed only for emoji and combining marks
-
-        return max(int(wcswidth(text)), 0) + extra
+        return len(text) if text.isascii() else _width(text, self.ambiguous_width)
 
     def cut(self, text: str, cells: int) -> str:
         """The longest start of `text` that fits."""
         text = text[: max(cells, 0) * 4]
-        while self.width(text) > cells and text:
-            text = text[:-1]
+        while text and (excess := self.width(text) - cells) > 0:
+            text = text[: -max(excess // 2, 1)]  # no character is wider than two cells
         return text
+
+    def clip(self, text: str, cells: int) -> str:
+        """Like `cut`, but an ellipsis shows that there was more."""
+        if self.cut(text, cells) == text:
+            return text
+        ellipsis = self.pick("…", "...")
+        return self.cut(self.cut(text, cells - self.width(ellipsis)).rstrip() + ellipsis, cells)
+
+    def wrap(self, text: str, cells: int, most: int) -> list[str]:
+        """Up to `most` lines, broken at spaces where there are any. The last is clipped."""
+        lines: list[str] = []
+        while len(lines) < most - 1 and (line := self.cut(text, cells)) not in ("", text):
+            line = text[: len(line) + 1].rpartition(" ")[0] or line
+            lines.append(line)
+            text = text[len(line) :].lstrip(" ")
+        return [*lines, last] if most > 0 and (last := self.clip(text, cells)) else lines
 
     def pad(self, text: str, cells: int) -> str:
         """Exactly `cells` wide."""
         text = self.cut(text, cells)
         return text + " " * (cells - self.width(text))
+
+    def dotted(self, parts: list[str]) -> str:
+        """Those that are not empty, on one line."""
+        return self.paint(self.pick(" · ", " - "), dim=True).join(filter(None, parts))
+
+
+@cache
+def _width(text: str, ambiguous_width: int) -> int:
+    kinds = [unicodedata.east_asian_width(c) for c in text if unicodedata.category(c) not in ("Mn", "Me", "Cf")]
+    extra = kinds.count("A") * (ambiguous_width - 1)
+    if len(kinds) == len(text) and max(text) <= "\uffff":
+        return len(kinds) + kinds.count("W") + kinds.count("F") + extra
+    from wcwidth import wcswidth  # slow to import, and needed only for emoji and combining marks
+
+    return max(int(wcswidth(text)), 0) + extra
 
 
 def look_for(settings: Settings, *, terminal: bool) -> Look:

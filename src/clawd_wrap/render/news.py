@@ -22,15 +22,17 @@ def news(
 ) -> str:
     """Without the `creature`, only the facts."""
     parts = [_headline(outcome, result, look, creature), ", ".join(_changes(result, look)), _advice(result, look)]
-    parts += [look.paint(CUT_SHORT, dim=True)] * holds_back(outcome, result)
-    parts += [look.paint("another line of work: starting afresh", dim=True)] * result.afresh
+    if holds_back(outcome, result):
+        parts.append(look.paint(CUT_SHORT, dim=True))
+    if result.afresh:
+        parts.append(look.paint("another line of work: starting afresh", dim=True))
     if creature:
         parts += [
             look.paint(f"+{result.xp} XP", BLUE, bold=True) if result.xp else "",
             look.paint(f"level {level}!", YELLOW, bold=True) if level else "",
             look.paint("the egg hatched!", YELLOW) if hatched else "",
         ]
-    return look.paint(look.pick(" · ", " - "), dim=True).join(filter(None, parts))
+    return look.dotted(parts)
 
 
 def holds_back(outcome: Outcome, result: Result) -> bool:
@@ -110,6 +112,5 @@ def _names(tests: Tests, look: Look) -> str:
 def _advice(result: Result, look: Look) -> str:
     if not result.finish_with:
         return ""
-    return f"to clear {plural(result.hp, 'test')}, run: " + look.paint(
-        look.safe(shorten(result.finish_with, 120)), bold=True
-    )
+    command = look.paint(look.safe(shorten(result.finish_with, 120)), bold=True)
+    return f"to clear {plural(result.hp, 'test')}, run: {command}"

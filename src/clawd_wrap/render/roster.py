@@ -27,18 +27,25 @@ def roster_fields(
     ]
 
 
-def roster_lines(pets: list[dict[str, Any]], look: Look) -> list[str]:
+def roster_lines(pets: list[dict[str, Any]], look: Look, columns: int) -> list[str]:
+    """A pet's state goes on a line of its own where it would not fit."""
     table = [[look.safe(cell) for cell in _cells(pet)] for pet in pets]
     widths = [max(map(look.width, column)) for column in zip(*table, strict=True)]
-    lines = ["  ".join(map(look.pad, cells, widths)).rstrip() for cells in table]
-    return [
-        look.paint(f"* {line}", GREEN, bold=True) if pet["focused"] else f"  {line}"
-        for pet, line in zip(pets, lines, strict=True)
-    ]
+    lines = []
+    for pet, cells in zip(pets, table, strict=True):
+        row = ("* " if pet["focused"] else "  ") + "  ".join(map(look.pad, cells, widths))
+        state = look.safe(_state(pet))
+        fits = look.width(f"{row}  {state}") <= columns
+        own = [f"{row}  {state}"] if fits else [row.rstrip(), " " * (widths[0] + 4) + state]
+        lines += [look.paint(line, GREEN, bold=True) for line in own] if pet["focused"] else own
+    return lines
 
 
 def _cells(pet: dict[str, Any]) -> list[str]:
-    places = ["focused"] * pet["everywhere"] + [f"focused in {place}" for place in pet["projects"]]
     kind = f"{pet['form']} {pet['species']}" if pet["species"] else "egg"
-    state = ", ".join(places) or _STATES[pet["status"]]
-    return [str(pet["number"]), pet["name"], kind, f"Lv.{pet['level']}", f"{pet['kos']} K.O.", state]
+    return [str(pet["number"]), pet["name"], kind, f"Lv.{pet['level']}", f"{pet['kos']} K.O."]
+
+
+def _state(pet: dict[str, Any]) -> str:
+    places = [f"focused in {place}" for place in pet["projects"]]
+    return ", ".join(["focused", *places] if pet["everywhere"] else places) or _STATES[pet["status"]]

@@ -1,54 +1,44 @@
 """The two rows. Every cell has a fixed width, so nothing shifts between frames."""
 
-from clawd_wrap.game.pet import FULL_HP, XP_PER_LEVEL
+from clawd_wrap.game.pet import FULL_HP, XP_PER_LEVEL, Pet
 from clawd_wrap.game.scene import Boss, Scene
-from clawd_wrap.light import NamedTuple, cache
+from clawd_wrap.light import cache
 from clawd_wrap.render import faces
+from clawd_wrap.render.cells import BAR_CELLS, Cell, Span, bar, draw, joined, separator, width_of
 from clawd_wrap.render.look import BLUE, GREEN, ORANGE, RED, YELLOW, Look
 
 NAME_CELLS = 10
 _ROOMY_CELLS = 21
-_BAR_CELLS = 10
-
-LABELS = {
+_MARK_CELLS = 2
+_BLANK = [Span("-", dim=True)]
+_LABELS = {
     "en": {"level": "Lv.", "hp": "HP", "fails": "Fails"},
     "fr": {"level": "Nv.", "hp": "PV", "fails": "Échecs"},
 }
-
-
-class Span(NamedTuple):
-    text: str
-    colour: int | None = None
-    bold: bool = False
-    dim: bool = False
-    reverse: bool = False
-
-
-Cell = list[Span]
 
 
 def rows(scene: Scene, look: Look, now: float, columns: int = 200, colour: int = ORANGE) -> list[str]:
     """The pet's row, in the `colour` of its species, and the boss's. A hidden pet leaves only a boss's facts."""
     if scene.hidden:
         return _facts(scene, look, now, columns)
-    table = [pet_cells(scene, look, now, colour), boss_cells(scene, look, now)]
-    widths = _fitted_widths(scene, look, columns)
-    return [_row(cells, widths, look, columns) for cells in table]
+    pet, boss = pet_cells(scene, look, now, colour), boss_cells(scene, look, now)
+    widths = _fitted_widths(scene.pet, look, columns)
+    if len(widths) == 3 and (bosses := scene.bosses_at(now)):  # the count has lost its cell
+        counted = [*boss[2], Span(f" {bosses[0].hp}")]
+        boss[2] = counted if width_of(counted, look) <= widths[2] else boss[2]
+    return [_row(cells, widths, look) for cells in (pet, boss)]
 
 
 def pet_cells(scene: Scene, look: Look, now: float, colour: int) -> list[Cell]:
-    pet, offline = scene.pet, scene.mark == "offline"
-    name = [Span(look.safe(pet.name.upper()), colour, bold=True)]
-    if offline:
-        return [name, [Span(f"{faces.pet_face(scene, look, now)} offline", dim=True)], _blank(), _blank()]
-    health = GREEN if pet.hp >= 50 else YELLOW if pet.hp >= 25 else RED
-    tally = f" {pet.commits}c {pet.kos}ko" + (f" +{scene.session_xp}" if scene.session_xp else "")
-    return [
-        name,
-        [Span(_level(scene, look)), *face_spans(scene, look, now, colour)],
-        [Span(f"{label('hp', look)} "), *bar(pet.hp, FULL_HP, health, look), Span(f" {pet.hp}")],
-        [Span("XP "), *bar(pet.xp % XP_PER_LEVEL, XP_PER_LEVEL, BLUE, look), Span(tally)],
-    ]
+    name = [Span(look.safe(scene.pet.name.upper()), colour, bold=True)]
+    if scene.mark == "offline":
+        return [name, offline_cell(scene, look, now), _BLANK, _BLANK]
+    face = [Span(_level(scene.pet, look)), *face_spans(scene, look, now, colour)]
+    return [name, face, *_gauges(scene.pet, scene.session_xp, look)]
+
+
+def offline_cell(scene: Scene, look: Look, now: float) -> Cell:
+    return [Span(f"{faces.pet_face(scene, look, now)} offline", dim=True)]
 
 
 def face_spans(scene: Scene, look: Look, now: float, colour: int) -> Cell:
@@ -57,7 +47,7 @@ def face_spans(scene: Scene, look: Look, now: float, colour: int) -> Cell:
     return [
         Span(face, YELLOW if reacting else colour, bold=reacting, reverse=reacting),
         Span(" " * (_face_cells(look) - look.width(face))),
-        Span(look.pad(faces.session_mark(scene, look), 2), RED if urgent else YELLOW, bold=True),
+        Span(look.pad(faces.session_mark(scene, look), _MARK_CELLS), RED if urgent else YELLOW, bold=True),
     ]
 
 
@@ -65,9 +55,9 @@ def boss_cells(scene: Scene, look: Look, now: float) -> list[Cell]:
     bosses, running = scene.bosses_at(now), scene.runs_at(now)
     if not bosses and running:
         progress = Span(f"{look.pick('✓', 'ok')} {running[0].passed}", GREEN)
-        return [[Span(look.safe(running[0].boss), dim=True)], [Span("running", dim=True)], _blank(), [progress]]
+        return [[Span(look.safe(running[0].boss), dim=True)], [Span("running", dim=True)], _BLANK, [progress]]
     if not bosses:
-        return [_blank() for _ in range(4)]
+        return [_BLANK] * 4
     boss, others = bosses[0], f" +{len(bosses) - 1}" if len(bosses) > 1 else ""
     return [
         [Span(look.safe(boss.name), RED, bold=True)],
@@ -78,37 +68,25 @@ def boss_cells(scene: Scene, look: Look, now: float) -> list[Cell]:
 
 
 def label(key: str, look: Look) -> str:
-    return look.safe(LABELS[look.language][key])
+    return look.safe(_LABELS[look.language][key])
 
 
-def bar(value: int, full: int, colour: int, look: Look) -> Cell:
-    """Empty only at zero, and full only at `full`."""
-    filled = min(max(value * _BAR_CELLS // full, value > 0), _BAR_CELLS)
-    return [Span(look.pick("▰", "#") * filled, colour), Span(look.pick("▱", ".") * (_BAR_CELLS - filled), dim=True)]
+@cache  # the same in every frame
+def _gauges(pet: Pet, session_xp: int | None, look: Look) -> tuple[Cell, Cell]:
+    health = GREEN if pet.hp >= 50 else YELLOW if pet.hp >= 25 else RED
+    tally = _tally(pet) + (f" +{session_xp}" if session_xp else "")
+    return (
+        [Span(f"{label('hp', look)} "), *bar(pet.hp, FULL_HP, health, look), Span(f" {pet.hp}")],
+        [Span("XP "), *bar(pet.xp % XP_PER_LEVEL, XP_PER_LEVEL, BLUE, look), Span(tally)],
+    )
 
 
-def draw(cell: Cell, look: Look, width: int, *, pad: bool = False) -> str:
-    """A cell, painted and cut to `width`."""
-    return _drawn(tuple(cell), look, width, pad)
+def _tally(pet: Pet) -> str:
+    return f" {pet.commits}c {pet.kos}ko"
 
 
-@cache  # few cells change from one frame to the next
-def _drawn(cell: tuple[Span, ...], look: Look, width: int, pad: bool) -> str:
-    drawn = ""
-    for span in cell:
-        text = look.cut(span.text, width)
-        width -= look.width(text)
-        blank = not text.strip()
-        drawn += text if blank else look.paint(text, span.colour, bold=span.bold, dim=span.dim, reverse=span.reverse)
-    return drawn + " " * width if pad else drawn.rstrip(" ")
-
-
-def _blank() -> Cell:
-    return [Span("-", dim=True)]
-
-
-def _level(scene: Scene, look: Look) -> str:
-    return f"{label('level', look)}{scene.pet.level} "
+def _level(pet: Pet, look: Look) -> str:
+    return f"{label('level', look)}{pet.level} "
 
 
 def _face_cells(look: Look) -> int:
@@ -123,32 +101,29 @@ def _fails(boss: Boss, look: Look) -> Cell:
     return cell
 
 
-def _separator(look: Look) -> str:
-    return look.pick(" ┃ ", " | ")
+@cache
+def _fitted_widths(pet: Pet, look: Look, columns: int) -> list[int]:
+    """Roomy if that fits, else without spare padding, else with cells dropped from the right.
+
+    The last cell gets what is left of the row.
+    """
+    face = len(_level(pet, look)) + _face_cells(look) + _MARK_CELLS
+    growth = len("XP ") + BAR_CELLS + len(_tally(pet))
+    roomy = [NAME_CELLS, max(face, _ROOMY_CELLS), _ROOMY_CELLS, growth]
+    tight = [NAME_CELLS, face, len(f"HP  {FULL_HP}") + BAR_CELLS, growth]
+    for widths in (roomy, tight, tight[:3], tight[:2]):
+        spare = columns - sum(widths) - look.width(separator(look)) * (len(widths) - 1)
+        if spare >= 0:
+            return [*widths[:-1], widths[-1] + spare]
+    return [min(NAME_CELLS, columns)]
 
 
-def _fitted_widths(scene: Scene, look: Look, columns: int) -> list[int]:
-    """Roomy if that fits, else without spare padding, else with cells dropped from the right."""
-    face = len(_level(scene, look)) + _face_cells(look) + 2
-    last = len(f"XP {'#' * _BAR_CELLS} {scene.pet.commits}c {scene.pet.kos}ko")
-    roomy = [NAME_CELLS, max(face, _ROOMY_CELLS), _ROOMY_CELLS, last]
-    tight = [NAME_CELLS, face, len(f"HP {'#' * _BAR_CELLS} {FULL_HP}"), last]
-    gap = look.width(_separator(look))
-    choices = (roomy, tight, tight[:3], tight[:2])
-    return next((widths for widths in choices if sum(widths) + gap * (len(widths) - 1) <= columns), [NAME_CELLS])
-
-
-def _row(cells: list[Cell], widths: list[int], look: Look, columns: int) -> str:
-    *padded, last = cells[: len(widths)]
-    drawn = [draw(cell, look, width, pad=True) for cell, width in zip(padded, widths, strict=False)]
-    room = columns - sum(widths[:-1]) - look.width(_separator(look)) * len(padded)
-    drawn.append(draw(last, look, room if padded else min(room, NAME_CELLS)))
-    return look.paint(_separator(look), dim=True).join(drawn)
+def _row(cells: list[Cell], widths: list[int], look: Look) -> str:
+    last = len(widths) - 1
+    drawn = [draw(cells[index], look, width, pad=index < last) for index, width in enumerate(widths)]
+    return look.paint(separator(look), dim=True).join(drawn)
 
 
 def _facts(scene: Scene, look: Look, now: float, columns: int) -> list[str]:
-    cell: Cell = []
-    for boss in scene.bosses_at(now):
-        separator = [Span(_separator(look), dim=True)] if cell else []
-        cell += [*separator, Span(f"{look.safe(boss.name)} ", RED, bold=True), *_fails(boss, look)]
-    return [draw(cell, look, columns)] if cell else []
+    bosses = [[Span(f"{look.safe(boss.name)} ", RED, bold=True), *_fails(boss, look)] for boss in scene.bosses_at(now)]
+    return [draw(joined(bosses, look), look, columns)] if bosses else []

@@ -5,22 +5,22 @@ from collections.abc import Sequence
 from clawd_wrap.kit.outcome import Outcome
 from clawd_wrap.render.failing import failing_lines
 from clawd_wrap.render.look import GREEN, RED, YELLOW, Look
+from clawd_wrap.render.verdict import WITHOUT_RESULT, counts
 from clawd_wrap.text import shorten
 
 _COLOURS = {"failed": RED, "passed": GREEN}
-_WITHOUT_RESULT = {"crashed": "ended without a result", "empty": "ran no test"}
 _BAR_CELLS = 20
 
 
 def run_lines(outcome: Outcome, whereabouts: Sequence[str], look: Look, *, limit: int) -> list[str]:
     """A heading with the job and the command, then the failing tests."""
     about = [look.paint(look.safe(shorten(text.replace("\n", "; "), 70)), dim=True) for text in whereabouts if text]
-    heading = _joined([_heading(outcome.boss or "", outcome, look), *about], look)
+    heading = look.dotted([_heading(outcome.boss or "", outcome, look), *about])
     return [heading, *failing_lines(outcome.failing, outcome.failed or 0, look, limit=limit)]
 
 
 def total_line(outcome: Outcome, runs: int, look: Look) -> str:
-    return _joined([_heading(f"{runs:,} runs", outcome, look), look.paint("each test counted once", dim=True)], look)
+    return look.dotted([_heading(f"{runs:,} runs", outcome, look), look.paint("each test counted once", dim=True)])
 
 
 def progress_line(done: int, size: int | None, look: Look) -> str:
@@ -34,15 +34,10 @@ def progress_line(done: int, size: int | None, look: Look) -> str:
 
 def _heading(title: str, outcome: Outcome, look: Look) -> str:
     verdict = outcome.verdict or ""
-    counts = {"failed": outcome.failed, "passed": outcome.passed, "skipped": outcome.skipped}
-    words = [f"{count:,} {word}" for word, count in counts.items() if count]
-    if verdict in _WITHOUT_RESULT or not (outcome.failed or outcome.passed):
-        words.insert(0, _WITHOUT_RESULT.get(verdict, verdict))
+    words = counts(outcome)
+    if verdict in WITHOUT_RESULT or not (outcome.failed or outcome.passed):
+        words.insert(0, WITHOUT_RESULT.get(verdict, verdict))
     elif not outcome.complete:
         words.append("incomplete")
     words[0] = look.paint(words[0], _COLOURS.get(verdict, YELLOW))
     return f"{look.paint(look.safe(title), bold=True)}  {', '.join(words)}"
-
-
-def _joined(parts: Sequence[str], look: Look) -> str:
-    return look.paint(look.pick(" · ", " - "), dim=True).join(parts)

@@ -5,12 +5,14 @@ from typing import Any
 from clawd_wrap.game.identity import RARITIES, Identity, identity, name_ideas
 from clawd_wrap.game.pet import DAY, FORMS, FULL_HP, GROWTH, HOUR, XP_PER_LEVEL, Pet
 from clawd_wrap.game.scene import Scene
+from clawd_wrap.render.cells import BAR_CELLS, bar, draw
 from clawd_wrap.render.creature import Creature, pet_colour
 from clawd_wrap.render.look import BLUE, GREEN, YELLOW, Look
-from clawd_wrap.render.rows import bar
 from clawd_wrap.render.sprite_layout import SpriteStyle, beside
 from clawd_wrap.render.sprites import is_plain
 from clawd_wrap.text import plural
+
+_LABEL_CELLS = 11
 
 
 def facts(creature: Creature, scene: Scene, now: float) -> dict[str, Any]:
@@ -23,10 +25,12 @@ def facts(creature: Creature, scene: Scene, now: float) -> dict[str, Any]:
 
 
 def sheet(creature: Creature, scene: Scene, now: float, look: Look, columns: int) -> list[str]:
-    pet = scene.pet
+    pet, room = scene.pet, columns - _LABEL_CELLS
     lines = portrait(creature, scene, now, look, columns)
-    rows = [*_progress(pet, now, look), *([] if pet.form == "egg" else _nature(pet, creature, now, look))]
-    return [*lines, "", *(f"{look.paint(label.ljust(11), dim=True)}{text}" for label, text in rows)]
+    rows = _progress(pet, now, look, room)
+    if pet.form != "egg":
+        rows += _nature(pet, pet_colour(creature, now), look, room)
+    return [*lines, "", *(f"{look.paint(label.ljust(_LABEL_CELLS), dim=True)}{text}" for label, text in rows)]
 
 
 def portrait(creature: Creature, scene: Scene, now: float, look: Look, columns: int) -> list[str]:
@@ -49,8 +53,8 @@ def next_form(pet: Pet, now: float) -> str:
         return "fully grown"
     form, level, age = GROWTH[FORMS.index(pet.form)]
     xp, wait = (level - 1) * XP_PER_LEVEL - pet.xp, pet.hatched_at + age - now
-    needs = [f"level {level} ({xp:,} XP to go)"] * (xp > 0) + [f"age {_span(age)} ({_span(wait)} to go)"] * (wait > 0)
-    return f"{form} at {' and '.join(needs)}"
+    needs = {f"level {level} ({xp:,} XP to go)": xp, f"age {_span(age)} ({_span(wait)} to go)": wait}
+    return f"{form} at " + " and ".join(need for need, left in needs.items() if left > 0)
 
 
 def _rarity(born: Identity, look: Look) -> str:
@@ -59,28 +63,33 @@ def _rarity(born: Identity, look: Look) -> str:
     return f"{stars} {born.rarity}{', shiny' if born.shiny else ''}"
 
 
-def _progress(pet: Pet, now: float, look: Look) -> list[tuple[str, str]]:
+def _progress(pet: Pet, now: float, look: Look, room: int) -> list[tuple[str, str]]:
     record = (plural(pet.kos, "K.O."), plural(pet.commits, "commit"), f"petted {plural(pet.pettings, 'time')}")
     return [
         ("HP", f"{_bar(pet.hp, FULL_HP, GREEN, look)} {pet.hp}"),
         ("XP", f"{_bar(pet.xp % XP_PER_LEVEL, XP_PER_LEVEL, BLUE, look)} {pet.xp:,}"),
-        ("Record", ", ".join(record)),
+        *_text("Record", ", ".join(record), look, room),
         *([] if pet.hatched_at is None else [("Age", _span(now - pet.hatched_at))]),
-        ("Next", next_form(pet, now)),
+        *_text("Next", next_form(pet, now), look, room),
     ]
 
 
-def _nature(pet: Pet, creature: Creature, now: float, look: Look) -> list[tuple[str, str]]:
-    colour, stats = pet_colour(creature, now), identity(pet.seed).stats
+def _nature(pet: Pet, colour: int, look: Look, room: int) -> list[tuple[str, str]]:
+    stats = identity(pet.seed).stats
     return [
         *((name.capitalize(), f"{_bar(value, 100, colour, look)} {value}") for name, value in stats.items()),
-        *([("Nature", look.safe(pet.personality))] if pet.personality else []),
+        *_text("Nature", look.safe(pet.personality), look, room),
         ("Name ideas", ", ".join(name_ideas(pet.seed))),
     ]
 
 
+def _text(label: str, text: str, look: Look, room: int) -> list[tuple[str, str]]:
+    """The label goes with the first line."""
+    return [("" if index else label, line) for index, line in enumerate(look.wrap(text, max(room, 20), len(text)))]
+
+
 def _bar(value: int, full: int, colour: int, look: Look) -> str:
-    return "".join(look.paint(span.text, span.colour, dim=span.dim) for span in bar(value, full, colour, look))
+    return draw(bar(value, full, colour, look), look, BAR_CELLS)
 
 
 def _span(seconds: float) -> str:

@@ -7,12 +7,14 @@ from clawd_wrap.light import NamedTuple
 from clawd_wrap.render.creature import Creature, pet_colour
 from clawd_wrap.render.look import Look
 from clawd_wrap.render.phrases import phrase
-from clawd_wrap.render.sprites import expression_at, is_plain, painted, sprite, sprite_width
+from clawd_wrap.render.props import boxed
+from clawd_wrap.render.sprites import expression_at, painted, sprite, sprite_width
 from clawd_wrap.settings import Settings
 
 # Claude Code trims each row of a statusline, which would take the art's leading spaces.
 _KEEP_INDENT = "\x1b[0m"
 _NAME_CELLS = 20
+_CAPTION_ROWS = 10
 
 
 class SpriteStyle(NamedTuple):
@@ -34,36 +36,51 @@ def column_width(creature: Creature, style: SpriteStyle) -> int:
 def sprite_layout(
     creature: Creature, scene: Scene, lines: list[str], now: float, look: Look, style: SpriteStyle, columns: int = 200
 ) -> list[str]:
-    """The rows of a statusline."""
+    """The rows of a statusline. A long phrase adds none, so that the prompt does not jump."""
     if scene.hidden:
         return lines
-    return [_KEEP_INDENT + row for row in beside(creature, scene, lines, now, look, style, columns)]
+    return [_KEEP_INDENT + row for row in beside(creature, scene, lines, now, look, style, columns, steady=True)]
 
 
 def beside(
-    creature: Creature, scene: Scene, lines: list[str], now: float, look: Look, style: SpriteStyle, columns: int
+    creature: Creature,
+    scene: Scene,
+    lines: list[str],
+    now: float,
+    look: Look,
+    style: SpriteStyle,
+    columns: int,
+    *,
+    steady: bool = False,
 ) -> list[str]:
-    """`lines` may be painted and are never cut: the caller fits them to `columns` less `column_width`."""
-    width = column_width(creature, style)
-    art = painted(sprite(creature, expression_at(scene, now), now, look, short=style.short), creature, now, look)
-    left = _bordered(art, sprite_width(creature), look, style) if style.border else [row + " " for row in art]
-    right = [*lines, *_caption(creature, scene, now, look, style, columns - width)]
-    right = [""] * ((len(left) - len(right)) // 2) + right
+    """`lines` may be painted and are never cut: the caller fits them to `columns` less `column_width`.
+
+    The pet's phrase goes on below them, and if the height must be `steady` only as far as the creature's feet.
+    """
+    left, width = _column(creature, scene, now, look, style), column_width(creature, style)
+    has_caption = style.name or style.phrase
+    right = [""] * ((len(left) - len(lines) - has_caption) // 2) + lines
+    if has_caption:
+        height = max(len(left) - len(right), 1) if steady else _CAPTION_ROWS
+        right += _caption(creature, scene, now, look, style, (columns - width, height))
     return [(row or " " * width) + line for row, line in zip_longest(left, right, fillvalue="")]
 
 
-def _bordered(art: list[str], width: int, look: Look, style: SpriteStyle) -> list[str]:
-    """The short form has no rows to spare, so it gets the sides only."""
-    top, side, bottom = ("+-+", "|", "+-+") if is_plain(look) else ("╭─╮", "│", "╰─╯")
-    wall = look.paint(side, dim=True)
-    rows = [f"{wall} {row}{wall} " for row in art]
-    lid, floor = (look.paint(edge[0] + edge[1] * (width + 1) + edge[2], dim=True) + " " for edge in (top, bottom))
-    return rows if style.short else [lid, *rows, floor]
+def _column(creature: Creature, scene: Scene, now: float, look: Look, style: SpriteStyle) -> list[str]:
+    art = painted(sprite(creature, expression_at(scene, now), now, look, short=style.short), creature, now, look)
+    if style.border:
+        box = boxed([f" {row}" for row in art], sprite_width(creature) + 1, look)
+        art = box[1:-1] if style.short else box  # the short form has no rows to spare
+    return [f"{row} " for row in art]
 
 
-def _caption(creature: Creature, scene: Scene, now: float, look: Look, style: SpriteStyle, room: int) -> list[str]:
-    name = look.cut(look.safe(scene.pet.name.upper()), min(room, _NAME_CELLS)) if style.name else ""
+def _caption(
+    creature: Creature, scene: Scene, now: float, look: Look, style: SpriteStyle, size: tuple[int, int]
+) -> list[str]:
+    cells, height = size
+    name = look.cut(look.safe(scene.pet.name.upper()), min(cells, _NAME_CELLS)) if style.name else ""
     said = look.safe(phrase(creature.character, scene, now, look.language)) if style.phrase else ""
-    said = look.cut(said, room - look.width(name) - 2)
-    parts = [look.paint(name, pet_colour(creature, now), bold=True), look.paint(said, dim=True)]
-    return [": ".join(filter(None, parts))] if style.name or style.phrase else []
+    first, *rest = look.wrap(": ".join(filter(None, (name, said))), cells, height) or [""]
+    speaker, words = first[: len(name)], first[len(name) :]
+    opening = look.paint(speaker, pet_colour(creature, now), bold=True) + look.paint(words, dim=True)
+    return [opening, *(look.paint(line, dim=True) for line in rest)]

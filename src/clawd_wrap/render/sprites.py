@@ -6,8 +6,9 @@ from itertools import cycle, groupby
 from clawd_wrap.game.pet import FORMS
 from clawd_wrap.game.scene import Scene, frame_number
 from clawd_wrap.light import NamedTuple
+from clawd_wrap.render import data_file
 from clawd_wrap.render.characters.blocks import TO_ASCII, inlaid
-from clawd_wrap.render.characters.loader import Pose, data_file
+from clawd_wrap.render.characters.loader import Pose
 from clawd_wrap.render.creature import Creature, pet_colour
 from clawd_wrap.render.look import Look
 
@@ -39,7 +40,7 @@ def expression_at(scene: Scene, now: float) -> Expression:
 
 
 def expressions(group: str) -> list[Expression]:
-    return [Expression(group, name) for name in data_file("expressions")[group]]
+    return [Expression(group, name) for name in data_file("characters/expressions")[group]]
 
 
 def is_plain(look: Look) -> bool:
@@ -100,7 +101,7 @@ def _frame(expression: Expression, now: float) -> _Frame:
 
 @cache
 def _loop(expression: Expression) -> list[_Frame]:
-    frames = [_Frame(**fields) for fields in data_file("expressions")[expression.group][expression.name]]
+    frames = [_Frame(**fields) for fields in data_file("characters/expressions")[expression.group][expression.name]]
     return [frame for frame in frames for _ in range(frame.hold)]
 
 

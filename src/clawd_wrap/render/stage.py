@@ -1,18 +1,17 @@
 """The stage of `clawd watch`: the pet walks, sleeps at night and fights the boss."""
 
-import functools
-import json
-from pathlib import Path
-from typing import Any
+from itertools import product
 
 from clawd_wrap.game.scene import Boss, Scene, frame_number
+from clawd_wrap.render import data_file
 from clawd_wrap.render.creature import Creature
-from clawd_wrap.render.look import BLUE, GREEN, PURPLE, RED, YELLOW, Look
+from clawd_wrap.render.look import GREEN, RED, YELLOW, Look
 from clawd_wrap.render.phrases import phrase_about
+from clawd_wrap.render.props import BUBBLE_MARGIN, bubble, confetti, scatter
 from clawd_wrap.render.sprites import Expression, expression_at, painted, sprite, sprite_width
 
+_ART = data_file("stage")
 _CONFETTI_SECONDS = 6
-_CONFETTI_COLOURS = (RED, YELLOW, GREEN, BLUE, PURPLE)
 _REST_FRAMES = 10
 _WOKEN_SECONDS = 20
 _BOSS_CELLS = 13
@@ -56,21 +55,15 @@ def stage(creature: Creature, scene: Scene, now: float, look: Look, size: tuple[
     top = canvas.height - 1 - len(art)
     for y, row in enumerate(painted(art, creature, now, look), top):
         canvas.place(x, y, sprite_width(creature), row)
-    if boss or won:
-        _boss(canvas, boss, scene, boss_x, now)
+    right_edge = _boss(canvas, boss, scene, boss_x, now) if boss or won else canvas.width
     mood = expression.name if expression.group == "moods" else scene.mood(now)
     said = phrase_about(creature.character, mood, scene.pet.topic, scene.pet.topic_at, now, look.language)
-    _bubble(canvas, look.safe(said), x + sprite_width(creature) // 2 - 2, top, boss_x if boss else canvas.width)
-    canvas.write(0, canvas.height - 1, (_art()["ground"] * canvas.width)[: canvas.width], GREEN, dim=True)
+    _speech(canvas, look.safe(said), x + sprite_width(creature) // 2 - 2, top, right_edge)
+    canvas.write(0, canvas.height - 1, (_ART["ground"] * canvas.width)[: canvas.width], GREEN, dim=True)
     if won:
         _confetti(canvas, now)
     _sky(canvas, now, night)
     return canvas.lines()
-
-
-@functools.cache
-def _art() -> Any:
-    return json.loads(Path(__file__).with_suffix(".json").read_bytes())
 
 
 def _expression(scene: Scene, now: float, night: bool) -> Expression:
@@ -93,52 +86,45 @@ def _in_the_ring(creature: Creature, boss: Boss | None, boss_x: int, now: float)
     return max(boss_x - sprite_width(creature) - _REACH + lunges[frame_number(now) % len(lunges)], 0)
 
 
-def _boss(canvas: Canvas, boss: Boss | None, scene: Scene, x: int, now: float) -> None:
+def _boss(canvas: Canvas, boss: Boss | None, scene: Scene, x: int, now: float) -> int:
+    """Returns the column in which it or its title begins. With no `boss`, it lies beaten."""
     struck = scene.reaction(now) == "boss_hurt" or (boss and boss.live and frame_number(now) % 5 == 3)
-    poses = _art()["beaten" if boss is None else "hurt" if struck else "boss"]
+    poses = _ART["beaten" if boss is None else "hurt" if struck else "boss"]
     pose = poses[frame_number(now) // 2 % len(poses)]
     top = canvas.height - 1 - len(pose)
     for y, row in enumerate(pose, top):
         canvas.write(x, y, row, YELLOW if struck else RED, dim=boss is None)
     title = canvas.look.cut(canvas.look.safe(f"{boss.name} {boss.hp}/{boss.max_hp}"), 24) if boss else "K.O.!"
-    start = min(x + (_BOSS_CELLS - len(title)) // 2, canvas.width - len(title))
+    cells = canvas.look.width(title)
+    start = min(x + (_BOSS_CELLS - cells) // 2, canvas.width - cells)
     canvas.write(start, top - 1, title, RED if boss else YELLOW)
+    return min(x, start)
 
 
-def _bubble(canvas: Canvas, said: str, tail: int, top: int, right_edge: int) -> None:
+def _speech(canvas: Canvas, said: str, tail: int, top: int, right_edge: int) -> None:
+    """Over the pet's head, and before `right_edge`."""
     look = canvas.look
-    # Above the boss's title if the words do not fit beside it.
-    lift = 0 if look.width(said) + 5 <= right_edge or right_edge == canvas.width else max(top - canvas.height + 9, 0)
-    room = canvas.width if lift else right_edge
-    if not (said := look.cut(said, room - 5)) or top - lift < 3:
+    if not (lines := look.wrap(said, right_edge - BUBBLE_MARGIN - 1, top - 2)):
         return
-    width = look.width(said) + 4
-    x = min(max(tail - 3, 0), room - width - 1)
-    lid, wall, floor, stem = ("╭─╮", "│", "╰─╯", "┬") if not look.ascii else (".-.", "|", "'-'", "v")
-    under = list(floor[0] + floor[1] * (width - 2) + floor[2])
-    under[min(max(tail - x, 1), width - 2)] = stem
-    canvas.write(x, top - lift - 3, lid[0] + lid[1] * (width - 2) + lid[2], dim=True)
-    canvas.place(x, top - lift - 2, width, f"{look.paint(wall, dim=True)} {said} {look.paint(wall, dim=True)}")
-    canvas.write(x, top - lift - 1, "".join(under), dim=True)
+    width = max(map(look.width, lines)) + BUBBLE_MARGIN
+    x = min(max(tail - 3, 0), right_edge - width - 1)
+    rows = bubble(lines, look, tail_at=tail - x)
+    for y, row in enumerate(rows, top - len(rows)):
+        canvas.place(x, y, width, row)
 
 
 def _confetti(canvas: Canvas, now: float) -> None:
-    scraps = canvas.look.pick("✦•*·", "*+o.")
-    for number in range(canvas.width * canvas.height // 12):
-        x, y = _scatter(number, canvas.width), (_scatter(-number, 97) + frame_number(now)) % canvas.height
-        canvas.write(x + (y + number) % 2, y, scraps[number % 4], _CONFETTI_COLOURS[number % 5])
+    for x, y in product(range(canvas.width), range(canvas.height)):
+        if scrap := confetti(x, y, now, canvas.look):
+            canvas.place(x, y, 1, scrap)
 
 
 def _sky(canvas: Canvas, now: float, night: bool) -> None:
     if canvas.height < 12:
         return
     x = canvas.width - 7 if night else frame_number(now) // 15 % max(canvas.width - 9, 1)
-    for y, row in enumerate(_art()["moon" if night else "cloud"]):
+    for y, row in enumerate(_ART["moon" if night else "cloud"]):
         canvas.write(x, y, row, YELLOW if night else None, dim=not night)
     for number in range(canvas.width // 6 if night else 0):
         twinkle = "+" if (frame_number(now) // 5 + number) % 7 == 0 else "."
-        canvas.write(_scatter(number, canvas.width), _scatter(-number, canvas.height // 2), twinkle, dim=True)
-
-
-def _scatter(number: int, size: int) -> int:
-    return (number * 2654435761 >> 7) * (number * 40503 + 11) % 65521 % size
+        canvas.write(scatter(number, canvas.width), scatter(-number, canvas.height // 2), twinkle, dim=True)

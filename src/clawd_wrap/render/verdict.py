@@ -8,7 +8,7 @@ from clawd_wrap.text import shorten
 
 Fought = tuple[Outcome, Result]
 
-_HEADLINES = {"failed": "failed", "passed": "passed", "crashed": "ended without a result", "empty": "ran no test"}
+WITHOUT_RESULT = {"crashed": "ended without a result", "empty": "ran no test"}
 
 
 def verdict_line(runs: Sequence[Fought], exit_code: int, *, creature: bool) -> str:
@@ -17,15 +17,12 @@ def verdict_line(runs: Sequence[Fought], exit_code: int, *, creature: bool) -> s
 
 
 def headline(outcome: Outcome) -> str:
-    return f"{shorten(outcome.boss or '', 40)} {_HEADLINES[outcome.verdict or 'crashed']}"
+    verdict = outcome.verdict or "crashed"
+    return f"{shorten(outcome.boss or '', 40)} {WITHOUT_RESULT.get(verdict, verdict)}"
 
 
-def counts(outcome: Outcome) -> str:
+def counts(outcome: Outcome) -> list[str]:
     return _tally({"failed": outcome.failed, "passed": outcome.passed, "skipped": outcome.skipped})
-
-
-def changes(result: Result) -> str:
-    return _tally({"fixed": result.fixed.total, "broke": result.broke.total, "vanished": result.vanished.total})
 
 
 def fight(result: Result) -> str:
@@ -42,9 +39,10 @@ def fight(result: Result) -> str:
 
 
 def _verdict(outcome: Outcome, result: Result, creature: bool) -> str:
-    parts = (headline(outcome), counts(outcome), changes(result), fight(result) if creature else "")
+    changes = _tally({"fixed": result.fixed.total, "broke": result.broke.total, "vanished": result.vanished.total})
+    parts = (headline(outcome), ", ".join(counts(outcome)), ", ".join(changes), fight(result) if creature else "")
     return " - ".join(filter(None, parts))
 
 
-def _tally(totals: dict[str, int | None]) -> str:
-    return ", ".join(f"{total:,} {what}" for what, total in totals.items() if total)
+def _tally(totals: dict[str, int | None]) -> list[str]:
+    return [f"{total:,} {what}" for what, total in totals.items() if total]

@@ -3,13 +3,13 @@
 from itertools import zip_longest
 from typing import NamedTuple
 
-from clawd_wrap.game.pet import DAY, HOUR
 from clawd_wrap.game.scene import Scene
 from clawd_wrap.game.vitals import CONTENT, DIRE, Earnings, Signals, Vitals
 from clawd_wrap.render import markdown
+from clawd_wrap.render.cells import Cell, Span, bar, draw, width_of
 from clawd_wrap.render.creature import Creature
+from clawd_wrap.render.figures import ago
 from clawd_wrap.render.look import BLUE, GREEN, RED, YELLOW, Look
-from clawd_wrap.render.rows import Cell, Span, bar, draw
 from clawd_wrap.render.sprites import Expression, painted, sprite, sprite_width
 from clawd_wrap.text import plural
 
@@ -28,17 +28,13 @@ class Sheet(NamedTuple):
 
 
 def terminal_view(sheet: Sheet, look: Look, now: float, columns: int) -> list[str]:
-    cells = [_title(sheet, look), *(_gauge(*vital, look) for vital in _readings(sheet))]
-    creature = sheet.creature
-    if not sheet.scene.hidden:
-        cells.append(_pet_line(sheet, look))
-    if sheet.scene.hidden or columns < sprite_width(creature) + _CELLS_BESIDE_A_PET:
-        return [draw(cell, look, columns) for cell in cells]
-    margin = sprite_width(creature) + 1
+    creature, width = sheet.creature, sprite_width(sheet.creature)
+    if sheet.scene.hidden or columns < width + _CELLS_BESIDE_A_PET:
+        return _panel(sheet, look, columns)
+    panel = _panel(sheet, look, columns - width - 1)
     art = painted(_wearing(creature, sheet.mood, now, look), creature, now, look)
-    art = [" " * (margin - 1)] * ((len(cells) - len(art) + 1) // 2) + art
-    panel = [draw(cell, look, columns - margin) for cell in cells]
-    return [f"{left or ' ' * (margin - 1)} {right or ''}".rstrip() for left, right in zip_longest(art, panel)]
+    art = [""] * ((len(panel) - len(art) + 1) // 2) + art
+    return [f"{left or ' ' * width} {right}".rstrip() for left, right in zip_longest(art, panel, fillvalue="")]
 
 
 def markdown_report(sheet: Sheet) -> str:
@@ -51,19 +47,38 @@ def markdown_report(sheet: Sheet) -> str:
     return "\n\n".join([*parts, markdown.table(("Vital", "Of 100", "From"), rows)]) + "\n"
 
 
+def gauge(name: str, value: int | None, look: Look) -> Cell:
+    figure = Span(f" {'-' if value is None else value:>3}  ", bold=value is not None)
+    return [Span(f"{name:<8}"), *bar(value or 0, 100, vital_colour(value), look), figure]
+
+
+def vital_colour(value: int | None) -> int:
+    return RED if value is None or value < DIRE else YELLOW if value < CONTENT else GREEN
+
+
+def mood_colour(mood: str) -> int:
+    return _MOOD_COLOURS.get(mood, YELLOW)
+
+
+def _panel(sheet: Sheet, look: Look, cells: int) -> list[str]:
+    lines = [_title(sheet, look), *(_vital_line(*reading, look, cells) for reading in _readings(sheet))]
+    if not sheet.scene.hidden:
+        lines.append(_pet_line(sheet, look))
+    return [draw(line, look, cells) for line in lines]
+
+
 def _wearing(creature: Creature, mood: str, now: float, look: Look) -> list[str]:
     return sprite(creature, Expression("repository", mood), now, look)
 
 
 def _title(sheet: Sheet, look: Look) -> Cell:
-    mood = Span(sheet.mood, _MOOD_COLOURS.get(sheet.mood, YELLOW), bold=True)
+    mood = Span(sheet.mood, mood_colour(sheet.mood), bold=True)
     return [Span(look.cut(look.safe(sheet.repository), 32), bold=True), Span(" is "), mood]
 
 
-def _gauge(name: str, value: int | None, facts: str, look: Look) -> Cell:
-    colour = GREEN if (value or 0) >= CONTENT else YELLOW if (value or 0) >= DIRE else RED
-    figure = Span(f" {'-' if value is None else value:>3}  ", bold=value is not None)
-    return [Span(f"{name:<8}"), *bar(value or 0, 100, colour, look), figure, Span(facts, dim=True)]
+def _vital_line(name: str, value: int | None, facts: str, look: Look, cells: int) -> Cell:
+    start = gauge(name, value, look)
+    return [*start, Span(look.clip(facts, cells - width_of(start, look)), dim=True)]
 
 
 def _pet_line(sheet: Sheet, look: Look) -> Cell:
@@ -99,12 +114,7 @@ def _hunger(signals: Signals) -> list[str]:
     if signals.quiet_seconds is None:
         return ["no commit to read"]
     this_week = f"{signals.commits_this_week:,} this week" if signals.commits_this_week else ""
-    return [f"last commit {_ago(signals.quiet_seconds)}", this_week]
-
-
-def _ago(seconds: float) -> str:
-    units = (("day", DAY), ("hour", HOUR), ("minute", 60))
-    return next((f"{plural(int(seconds // span), unit)} ago" for unit, span in units if seconds >= span), "just now")
+    return [f"last commit {ago(signals.quiet_seconds)}", this_week]
 
 
 def _hygiene(signals: Signals) -> list[str]:

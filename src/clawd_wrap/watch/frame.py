@@ -4,12 +4,13 @@ import time
 from itertools import zip_longest
 
 from clawd_wrap.care.display import news_of
-from clawd_wrap.game.vitals import CONTENT, DIRE
+from clawd_wrap.render.cells import Cell, Span, draw
 from clawd_wrap.render.creature import pet_colour
 from clawd_wrap.render.figures import ago, sparkline
-from clawd_wrap.render.look import GREEN, RED, YELLOW, Look
-from clawd_wrap.render.rows import Cell, Span, bar, draw, rows
+from clawd_wrap.render.look import GREEN, RED, Look
+from clawd_wrap.render.rows import rows
 from clawd_wrap.render.stage import stage
+from clawd_wrap.render.vitals import gauge
 from clawd_wrap.watch.state import State
 
 _PANEL_CELLS = 38
@@ -61,9 +62,11 @@ def _failing(state: State, look: Look, room: int, cells: int) -> list[Cell]:
     names = state.failing
     if not names:
         return [[Span("No boss is out." if not state.scene.bosses else "The runner named no test.", dim=True)]]
-    shown = names if len(names) <= room else names[: room - 1]
-    lines = [[Span(look.pick("✗ ", "x "), RED), Span(_end_of(look.safe(name), look, cells - 2))] for name in shown]
-    return lines + [[Span(f"  and {len(names) - len(shown):,} more", dim=True)]] * (len(shown) < len(names))
+    cross = Span(look.pick("✗ ", "x "), RED)
+    lines = [[cross, Span(_end_of(look.safe(name), look, cells - 2))] for name in names[:room]]
+    if len(names) > room:
+        lines[-1] = [Span(f"  and {len(names) - room + 1:,} more", dim=True)]
+    return lines
 
 
 def _end_of(name: str, look: Look, cells: int) -> str:
@@ -81,18 +84,13 @@ def _fight(state: State, look: Look, cells: int) -> list[Cell]:
 def _vitals(state: State, look: Look, *, paired: bool) -> list[Cell]:
     if state.repository is None:
         return []
-    gauges = [_gauge(name, value, look) for name, value in state.repository.vitals._asdict().items()]
+    gauges = [gauge(name, value, look) for name, value in state.repository.vitals._asdict().items()]
     return [gauges[0] + gauges[1], gauges[2] + gauges[3]] if paired else gauges
-
-
-def _gauge(name: str, value: int | None, look: Look) -> Cell:
-    colour = GREEN if (value or 0) >= CONTENT else YELLOW if (value or 0) >= DIRE else RED
-    return [Span(f"{name:<8}"), *bar(value or 0, 100, colour, look), Span(f" {'-' if value is None else value:<3}   ")]
 
 
 def _news(state: State, look: Look, now: float, columns: int) -> str:
     if state.last is None:
         return draw([Span("Waiting for a run: clawd run -- COMMAND", dim=True)], look, columns)
     told = news_of(state.last, look._replace(colour=False), creature=not state.scene.hidden)
-    minutes = ago((now - state.last.finished_at) // 60 * 60)
-    return draw([Span(f"{minutes}: ", dim=True), Span(told)], look, columns)
+    when = f"{ago((now - state.last.finished_at) // 60 * 60)}: "
+    return draw([Span(when, dim=True), Span(look.clip(told, columns - len(when)))], look, columns)

@@ -20,8 +20,8 @@ from rich.segment import ControlType, Segment, Segments
 from clawd_wrap.care.projects import project_of
 from clawd_wrap.care.roster import pet_the_pet
 from clawd_wrap.game.scene import FRAME_SECONDS
+from clawd_wrap.render.cells import Span, draw
 from clawd_wrap.render.look import Look, look_for
-from clawd_wrap.render.rows import Span, draw
 from clawd_wrap.store import writing
 from clawd_wrap.watch.frame import frame
 from clawd_wrap.watch.picker import Picker
@@ -68,23 +68,20 @@ class _View:
         compose = self._picker.frame if self._picker else frame
         lines = compose(state, look, now, size.columns - 1, size.lines - 1)
         keys = "up/down look   enter choose   esc back" if self._picker else "q quit   p pet   c characters"
-        self._show(
-            [*lines, *[""] * (size.lines - 1 - len(lines)), draw([Span(keys, dim=True)], look, size.columns - 1)]
-        )
+        blank = [""] * (size.lines - 1 - len(lines))
+        self._show([*lines, *blank, draw([Span(keys, dim=True)], look, size.columns - 1)])
 
     def press(self, key: str) -> None:
         if self._picker is None:
             self._press_on_stage(key)
         elif key in _STEPS:
             self._picker.move(_STEPS[key])
-        elif key in "\r\n\x1bqc":
-            if key in "\r\n":
-                self._picker.choose()
+        elif key in "\x1bqc" or (key in "\r\n" and self._picker.choose()):
             self._picker = None
 
     def _press_on_stage(self, key: str) -> None:
         if key == "c":
-            self._picker = Picker(self._follower.state(time.time()).settings)
+            self._picker = Picker(self._follower.state(time.time()))
         elif key == "p":
             with writing() as db:
                 pet_the_pet(db, project_of(db, self._folder), time.time())

@@ -59,6 +59,15 @@ def test_status_pet_hide_and_show(ask, project):
     assert len(rows(ask())) == 2
 
 
+def test_status_tells_several_bosses_apart(ask, project):
+    (project / ".git").mkdir()
+    for name in ("api", "web"):
+        (project / name).mkdir()
+        (project / name / "pyproject.toml").touch()
+        summon(project / name)
+    assert {"PYTEST in api: 3 failing", "PYTEST in web: 3 failing"} < set(ask(typed="status")["lines"])
+
+
 def test_hatch_and_egg(ask):
     assert ask(typed="hatch Mr *Pinch*")["text"].startswith(r"Mr \*Pinch\* hatched: ")
     assert "already hatched" in ask(typed="hatch")["text"]

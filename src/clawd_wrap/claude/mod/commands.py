@@ -16,14 +16,13 @@ from clawd_wrap.referee.rulebook import Rulebook
 from clawd_wrap.referee.rules import CHAT, PROJECT
 from clawd_wrap.render.characters.loader import character_names, load_character
 from clawd_wrap.render.creature import creature_for
-from clawd_wrap.render.failing import failing_lines
+from clawd_wrap.render.failing import status_lines
 from clawd_wrap.render.look import look_for
 from clawd_wrap.render.rows import rows
 from clawd_wrap.settings import Settings, editor
 from clawd_wrap.store import reading, writing
 from clawd_wrap.text import inert, plural, shorten
 
-_NAMES_SHOWN = 10
 _OUTPUT_MARGIN = 4
 
 
@@ -62,10 +61,8 @@ def _status(call: Call) -> str:
         project = project_of(db, call.request.folder)
         scene = load_scene(db, project, call.settings, call.now)
         bosses = status_of(db, project, scene, call.now)["bosses"]
-    lines = rows(scene, look, call.now, call.request.columns - _OUTPUT_MARGIN)
-    for boss in bosses:
-        lines += failing_lines(boss["failing"], boss["hp"], look, limit=_NAMES_SHOWN, flaky=boss["flaky"])
-    return "\n".join(lines) or "No boss is out in this project."
+    head = rows(scene, look, call.now, call.request.columns - _OUTPUT_MARGIN)
+    return "\n".join(status_lines(head, bosses, project, look))
 
 
 def _pet(call: Call) -> str:

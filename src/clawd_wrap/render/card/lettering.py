@@ -3,33 +3,26 @@
 strokes.json holds one pen path per glyph, in a cell 10 wide and 20 high with the baseline at 15.
 """
 
-import json
 import unicodedata
 from collections.abc import Iterator, Sequence
 from html import escape
-from importlib.resources import files
 
-from wcwidth import wcswidth
-
+from clawd_wrap.render import data_file
 from clawd_wrap.render.characters.blocks import QUADRANTS, inlaid
+from clawd_wrap.render.look import Look
 from clawd_wrap.text import inert
 
-_STROKES: dict[str, str] = json.loads(files(__package__).joinpath("strokes.json").read_bytes())
+_STROKES: dict[str, str] = data_file("card/strokes")
 FONTS = "Noto Sans, Noto Sans CJK SC, PingFang SC, Hiragino Sans, Microsoft YaHei, DejaVu Sans, Arial, sans-serif"
 
 
 def cells(text: str) -> int:
-    return max(wcswidth(text), 0)
+    return Look().width(text)
 
 
 def clip(text: str, limit: int) -> str:
     """Inert text of at most `limit` cells."""
-    text = inert(text[: limit * 4])
-    if cells(text) <= limit:
-        return text
-    while cells(text) >= limit:
-        text = text[:-1]
-    return text + "…"
+    return Look().clip(inert(text), limit)
 
 
 def has_strokes(text: str) -> bool:

@@ -1,29 +1,30 @@
 """The card as SVG. It reads no clock, so the same state gives the same bytes."""
 
-import json
 import math
 import textwrap
 from collections.abc import Iterator, Mapping
 from html import escape
-from importlib.resources import files
 from typing import NamedTuple
 
 from clawd_wrap.game.identity import RARITIES, identity
 from clawd_wrap.game.pet import XP_PER_LEVEL, Pet
+from clawd_wrap.render import data_file
 from clawd_wrap.render.card.lettering import Pen, cells, clip
 from clawd_wrap.render.card.shell import eggshell
 from clawd_wrap.render.creature import GLINT, Creature
+from clawd_wrap.render.look import GREEN, RED, YELLOW
 from clawd_wrap.render.phrases import lines
 from clawd_wrap.render.sprites import Expression, body, mark, trimmed
+from clawd_wrap.render.vitals import mood_colour, vital_colour
 
 WIDTH, HEIGHT = 1200, 630
 NAME_CELLS = 24
 _PAPER, _PANEL, _TRACK, _MUTED, _BRIGHT = "#14121c", "#1e1b2a", "#353048", "#9d96b5", "#f6f2ff"
-_GOOD, _FAIR, _POOR, _GOLD = "#6fdc8c", "#f5c451", "#ff6b6b", GLINT[1]
+_TONES = {GREEN: "#6fdc8c", YELLOW: "#f5c451", RED: "#ff6b6b"}
+_GOLD = GLINT[1]
 _STAGE_MIDDLE, _FLOOR, _LEFT, _RIGHT = 300, 500, 610, 1150
 _BUBBLE_CELLS = 30
 _SPOKEN_AS = {"thriving": "content", "critical": "ko"}
-_WORDS = json.loads(files(__package__).joinpath("words.json").read_bytes())
 
 
 class Card(NamedTuple):
@@ -42,7 +43,7 @@ def card_svg(card: Card) -> str:
 
 class _Painter:
     def __init__(self, card: Card) -> None:
-        self.card, self.pet, self.pen, self.words = card, card.pet, Pen(), _WORDS[card.language]
+        self.card, self.pet, self.pen, self.words = card, card.pet, Pen(), data_file("card/words")[card.language]
         self.character = card.creature.character
         self.colour = _readable(self.character.colours[0])
         self.name = clip(card.pet.name.upper(), NAME_CELLS)
@@ -54,10 +55,10 @@ class _Painter:
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{HEIGHT}" viewBox="0 0 {WIDTH} {HEIGHT}" '
             'role="img" fill="none" stroke-linecap="round" stroke-linejoin="round">\n'
             f"<title>{escape(self.name)}, {self.words['level'].lower()} {self.pet.level}</title>\n"
-            f"<defs>{self._gradients()}{self.pen.definitions()}</defs>\n{shapes}\n</svg>\n"
+            f"<defs>{self._glow()}{self.pen.definitions()}</defs>\n{shapes}\n</svg>\n"
         )
 
-    def _gradients(self) -> str:
+    def _glow(self) -> str:
         return (
             f'<radialGradient id="glow" cy=".62" r=".62"><stop stop-color="{self.colour}" stop-opacity=".26"/>'
             f'<stop offset="1" stop-color="{self.colour}" stop-opacity="0"/></radialGradient>'
@@ -126,15 +127,12 @@ class _Painter:
 
     def _vitals(self) -> Iterator[str]:
         pen, mood = self.pen, self.card.mood
-        tone = _GOOD if mood in ("thriving", "content") else _POOR if mood in ("sick", "critical") else _FAIR
         yield pen.write(clip(self.card.repository, NAME_CELLS), _LEFT, 408, 15, _BRIGHT, bold=True)
-        yield pen.write(self.words["moods"][mood], _RIGHT, 408, 15, tone, align=1, bold=True)
+        yield pen.write(self.words["moods"][mood], _RIGHT, 408, 15, _TONES[mood_colour(mood)], align=1, bold=True)
         for index, (vital, label) in enumerate(self.words["vitals"].items()):
             value, y = self.card.vitals.get(vital), 455 + 42 * index
-            level = value or 0
             yield pen.write(label, _LEFT, y, 14, _MUTED)
-            fill = _GOOD if level >= 60 else _FAIR if level >= 30 else _POOR
-            yield _meter(_LEFT + 122, y - 14, 356, 14, level / 100, fill)
+            yield _meter(_LEFT + 122, y - 14, 356, 14, (value or 0) / 100, _TONES[vital_colour(value)])
             yield pen.write("-" if value is None else str(value), _RIGHT, y, 15, _BRIGHT, align=1, bold=True)
 
 

@@ -9,7 +9,8 @@ from clawd_wrap.errors import ClawdError
 from clawd_wrap.files import decode
 from clawd_wrap.folders import config_path
 from clawd_wrap.game.identity import SPECIES
-from clawd_wrap.light import NamedTuple, cache
+from clawd_wrap.light import NamedTuple
+from clawd_wrap.render import data_file
 from clawd_wrap.text import inert, shorten
 
 TYPE_CHECKING = False
@@ -39,22 +40,20 @@ class Character(NamedTuple):
         return str(self.voices.get(language, {}).get("name", self.name))
 
 
-@cache
-def data_file(name: str) -> dict[str, Any]:
-    with open(os.path.join(os.path.dirname(__file__), f"{name}.json"), "rb") as file:
-        document: dict[str, Any] = quickjson.loads(file.read())
-    return document
-
-
 def built_in(species: str) -> Character:
-    return _character(species, data_file(f"species/{species}"))
+    return _character(species, data_file(f"characters/species/{species}"))
 
 
 def egg(xp: int) -> Character:
     """The egg, with the cracks that this much XP has made."""
-    document = data_file("egg")
+    document = data_file("characters/egg")
     stages = [poses for needed, poses in document["cracks_at_xp"].items() if xp >= int(needed)]
     return _character("egg", {**document, "forms": {"egg": stages[-1]}})
+
+
+def crack_marks() -> list[int]:
+    """The XP at which each look of the egg begins, from 0."""
+    return [int(xp) for xp in data_file("characters/egg")["cracks_at_xp"]]
 
 
 def character_names() -> list[str]:
@@ -81,7 +80,7 @@ def _read(path: str) -> Character:
     from clawd_wrap.render.characters.validation import problems
 
     document = _parse(path)
-    if problem := next(problems(document, data_file("character.schema")), None):
+    if problem := next(problems(document, data_file("characters/character.schema")), None):
         raise ClawdError(f"{path}: {problem}")
     return _character(inert(os.path.basename(path).removesuffix(".json")), document)
 

@@ -1,0 +1,28 @@
+import pytest
+
+from clawd_wrap.game.result import Result, some_tests
+from clawd_wrap.render.look import Look
+from clawd_wrap.render.news import news, short_name
+from tests.support.fights import outcome
+
+PLAIN = Look(colour=False)
+
+
+def test_the_news():
+    changes = {"fixed": some_tests(list("abc")), "broke": some_tests(["t.py::test_tax"]), "still": some_tests([], 2)}
+    result = Result("fought", hp=3, xp=15, **changes)
+    assert news(outcome("x"), result, PLAIN) == "3 fixed, 1 broke (test_tax), 2 still failing · +15 XP"
+    assert news(outcome("x"), result, PLAIN, creature=False) == "3 fixed, 1 broke (test_tax), 2 still failing"
+
+
+def test_names_in_the_news_are_inert():
+    line = news(outcome("x"), Result("fought", broke=some_tests(["\x1b]0;pwn\x07\u202e"])), PLAIN)
+    assert line == r"1 broke (\x1b]0;pwn\x07\u202e)"
+
+
+@pytest.mark.parametrize(
+    ("name", "short"),
+    [("a.py::C::test_x[a::b]", "test_x[a::b]"), ("a.js › cart › adds 1.5", "adds 1.5"), ("m.Case.test_y", "test_y")],
+)
+def test_short_names(name, short):
+    assert short_name(name) == short
