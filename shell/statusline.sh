@@ -7,6 +7,7 @@
 own=$2
 own_interval=$3
 shift 3
+longest=30000
 newline='
 '
 
@@ -36,7 +37,7 @@ make_key() {
   context="$context|$XDG_STATE_HOME|$XDG_CONFIG_HOME"
   for field in $context; do key=$key,$field; done
   IFS=' '
-  [ ${#key} -lt 30000 ] || key=
+  [ ${#key} -lt "$longest" ] || key=
 }
 
 find_frames() {
@@ -90,8 +91,13 @@ play() {
   IFS= read -r line && [ "$line" = "$key" ] && files_are_unchanged && pick_frame && print_frame
 }
 
+# A variable saves the process that feeds a pipe, but the system limits its size.
 render() {
-  printf %s "$payload" | CLAWD_FRAMES_KEY=$key CLAWD_OWN_LINE=$own CLAWD_OWN_INTERVAL=$own_interval "$@" statusline
+  if [ ${#payload} -lt "$longest" ]; then
+    CLAWD_PAYLOAD=$payload CLAWD_FRAMES_KEY=$key CLAWD_OWN_LINE=$own CLAWD_OWN_INTERVAL=$own_interval "$@" statusline
+  else
+    printf %s "$payload" | CLAWD_FRAMES_KEY=$key CLAWD_OWN_LINE=$own CLAWD_OWN_INTERVAL=$own_interval "$@" statusline
+  fi
 }
 
 run_own() {

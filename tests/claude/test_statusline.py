@@ -10,8 +10,10 @@ from clawd_wrap.care.scene import set_hidden
 from clawd_wrap.claude import pane
 from clawd_wrap.faults import log_path
 from clawd_wrap.launcher import launcher_argv
+from clawd_wrap.render.creature import creature_for, palette
+from clawd_wrap.settings import load_settings
 from clawd_wrap.settings.editor import set_value
-from clawd_wrap.store import reading, writing
+from clawd_wrap.store import pets, reading, writing
 from clawd_wrap.store.connection import store_path
 from tests.support.claude import payload
 from tests.support.display import SESSION, give, plain, set_pane, summon
@@ -90,6 +92,21 @@ def test_the_layout_option_outranks_the_setting(show):
     set_value("statusline.layout", "line")
     assert [row[:5] for row in show()] == ["CLAWD"]
     assert len(show("--layout", "rows")) == 2
+
+
+def test_the_rows_wear_the_colour_of_the_pet_as_it_now_looks(project):
+    def is_worn():
+        with reading() as db:
+            colours = palette(creature_for(pets.focused(db, "/"), load_settings()))
+        shown = run(input=b"{}").stdout.decode()
+        return any(f"38;5;{colour}mCLAWD" in shown for colour in colours)
+
+    give(xp=1)
+    assert is_worn() and is_worn()
+    give(hatches=True)
+    assert is_worn()
+    set_value("character", "whale")
+    assert is_worn()
 
 
 def test_each_pane_has_its_own_mark_and_xp(show):

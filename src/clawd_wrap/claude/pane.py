@@ -51,9 +51,13 @@ def window_percent(db: Db, now: float) -> float:
     return percent if now < resets_at else 0
 
 
+def file_name(session: str) -> str:
+    return "".join(c for c in session[:100] if c.isascii() and (c.isalnum() or c == "-"))
+
+
 def heartbeat_path(session: str) -> str:
     """A file, so that a beat neither locks the store nor wakes the displays. Its modification time is the beat."""
-    return state_path("mods", "".join(c for c in session[:100] if c.isalnum() or c == "-") or "-")
+    return state_path("mods", file_name(session) or "-")
 
 
 def beat(session: str) -> None:

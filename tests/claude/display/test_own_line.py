@@ -94,3 +94,10 @@ def test_the_sprite_stands_beside_it_and_takes_its_share_of_the_width(refresh, m
     refresh.own = own("echo mine $COLUMNS")
     art, columns = with_own_line(refresh)[0].split("mine ")
     assert art.strip() and len(art) + int(columns) == 100
+
+
+@pytest.mark.parametrize("size", [10, 200_000])
+def test_a_payload_of_any_size_reaches_it_on_standard_input_alone(refresh, size):
+    refresh.own = own('echo mine $(wc -c) "${CLAWD_PAYLOAD-unset}"')
+    refresh(filler="x" * size)
+    assert with_own_line(refresh)[0] == f"mine {len(refresh.sent.encode())} unset"

@@ -12,6 +12,7 @@ import os
 import time
 
 from clawd_wrap.cache import cache_folder
+from clawd_wrap.claude.pane import file_name
 from clawd_wrap.files import write_atomically
 from clawd_wrap.light import suppress
 
@@ -23,8 +24,7 @@ _KEPT_SECONDS = 24 * 3600
 
 
 def session_file(session: str, suffix: str) -> str:
-    name = "".join(c for c in session[:100] if c.isascii() and (c.isalnum() or c == "-"))
-    return os.path.join(cache_folder(), "statusline", f"{name}.{suffix}")
+    return os.path.join(cache_folder(), "statusline", f"{file_name(session)}.{suffix}")
 
 
 def watch(path: str) -> bytes:
@@ -50,7 +50,9 @@ class FrameFile:
             return False
 
     def save(self, start: int, frames: list[list[str]]) -> None:
-        if not os.path.exists(self.path):
+        try:
+            os.unlink(self.path)  # renaming over a file would make ext4 write the new one out at once
+        except OSError:
             _remove_old_files(os.path.dirname(self.path))
         rows = sorted({placed for frame in frames for placed in enumerate(frame)})
         numbers = {placed: number for number, placed in enumerate(rows)}

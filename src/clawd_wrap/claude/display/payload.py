@@ -3,7 +3,6 @@
 import os
 
 from clawd_wrap import quickjson
-from clawd_wrap.claude.display.pipes import read_within
 
 _HOUR = 3600
 
@@ -51,7 +50,11 @@ class Payload:
 
 
 def read_payload(patience: float) -> Payload:
-    """tmux and starship leave standard input open and silent, hence the `patience`."""
+    """From shell/statusline.sh, else standard input. tmux and starship leave that open and silent: hence `patience`."""
+    if (handed_over := os.environb.pop(b"CLAWD_PAYLOAD", None)) is not None:
+        return Payload(handed_over)
+    from clawd_wrap.claude.display.pipes import read_within
+
     try:
         return Payload(b"" if os.isatty(0) else read_within(0, patience, enough=b"}") or b"")
     except OSError:

@@ -5,16 +5,17 @@ import time
 
 from clawd_wrap import faults
 from clawd_wrap.claude import pane
-from clawd_wrap.claude.display import frames, usage
+from clawd_wrap.claude.display import frames
 from clawd_wrap.claude.display.interruption import was_interrupted
 from clawd_wrap.claude.display.payload import Payload, read_payload
-from clawd_wrap.claude.display.view import STORE_PATIENCE, View, load_view, offline_view
-from clawd_wrap.referee import spending
+from clawd_wrap.claude.display.usage import Usage
+from clawd_wrap.claude.display.view import View, load_view, offline_view
 from clawd_wrap.render.look import look_for
 from clawd_wrap.settings import load_settings, settings_path
 from clawd_wrap.store import reading, revision_path, writing
 from clawd_wrap.surroundings import claude_session
 
+_STORE_PATIENCE = 0.3
 _CLAUDE_MARGIN = 4
 _DEFAULT_COLUMNS = 120
 _WHILE_THE_MOD_DRAWS = 10
@@ -34,9 +35,7 @@ class Refresh:
         self.columns = _columns(self.payload)
         self.mod_draws = not in_a_bar and pane.mod_is_alive(self.payload.session, self.now)
         self.silent = self.mod_draws or (nested and not in_a_bar)
-        self.new_window: list[float] | None = None
-        self.cost_rose = False
-        self.view = self._read_store()
+        self.view, self.usage = self._read_store()
         if self.view.in_turn and was_interrupted(self.payload.transcript, self.view.pane.since):
             self.view.end_turn()
 
@@ -45,30 +44,26 @@ class Refresh:
         _write(frames.encoded(self._frame(own, self.now)))
         if self.key:
             self._draw_ahead(own, own_lasts)
-        if self.new_window:
-            with writing(patience=STORE_PATIENCE) as db:
-                usage.report(db, self.payload.session, self.new_window, self.now)
-        if self.cost_rose:
-            with writing(patience=STORE_PATIENCE) as db:
-                spending.report(db, self.payload.session, self.payload.dollars, self.now)
+        if self.usage:
+            with writing(patience=_STORE_PATIENCE) as db:
+                self.usage.report(db, self.now)
 
     def _watch_files(self) -> list[bytes]:
         paths = settings_path(), revision_path(), pane.heartbeat_path(self.payload.session)
         return [frames.watch(path) for path in paths]
 
-    def _read_store(self) -> View:
+    def _read_store(self) -> tuple[View, Usage | None]:
         # tmux prints a command's escape sequences as text.
         look = look_for(self.settings, terminal=self.layout != "segment" or bool(self.payload.fields) or os.isatty(1))
         session, window = self.payload.session, self.payload.fullest_window(self.now)
         try:
-            with reading(patience=STORE_PATIENCE) as db:
-                self.new_window = window if usage.is_news(db, session, window) else None
-                has_turns = bool(pane.load(db, session).state)
-                self.cost_rose = has_turns and spending.is_news(db, session, self.payload.dollars)
-                return load_view(db, session, self.payload.folder, self.settings, look, self.now)
+            with reading(patience=_STORE_PATIENCE) as db:
+                view = load_view(db, session, self.payload.folder, self.settings, look, self.now)
+                dollars = self.payload.dollars if view.pane.state else 0  # only a turn has a use for the cost
+                return view, Usage(db, session, session, window, dollars)
         except Exception as error:
             faults.log(f"statusline: {faults.describe(error)}")
-            return offline_view(self.settings, look, self.now)
+            return offline_view(self.settings, look, self.now), None
 
     def _own_lines(self) -> tuple[list[str], int]:
         if not self.own_command:
@@ -77,10 +72,8 @@ class Refresh:
 
         inset = 0 if self.silent else self.view.inset(self.layout, self.columns)
         columns = str(self.columns + _CLAUDE_MARGIN - inset) if inset else os.environ.get("COLUMNS", "")
-        interval, limit = (
-            _whole(os.environ.pop("CLAWD_OWN_INTERVAL", "")),
-            self.settings.number("statusline.time_limit"),
-        )
+        interval = _whole(os.environ.pop("CLAWD_OWN_INTERVAL", ""))
+        limit = self.settings.number("statusline.time_limit")
         return OwnLine(self.own_command, interval, limit, self.payload, columns).lines(self.now)
 
     def _frame(self, own: list[str], now: float) -> list[str]:

@@ -1,23 +1,28 @@
-"""One reading of the store for one pane, which can then be drawn at any time and in any layout."""
+"""One reading of the store for one pane, which can then be drawn at any time and in any layout.
 
+The rows need only the creature's colours, so the creature and the other layouts are imported when they are wanted.
+"""
+
+from functools import cached_property  # SQLite has imported it already
+
+from clawd_wrap.cache import remember
 from clawd_wrap.care.projects import project_of
 from clawd_wrap.care.scene import load_scene
 from clawd_wrap.claude import pane
 from clawd_wrap.claude.display.marks import CALLS_FOR_THE_USER, mark_at
 from clawd_wrap.game.pet import lay
-from clawd_wrap.game.scene import Scene
-from clawd_wrap.render import line, rows
-from clawd_wrap.render.creature import creature_for, pet_colour
+from clawd_wrap.game.scene import Scene, frame_number
 from clawd_wrap.render.look import Look
+from clawd_wrap.render.rows import rows
 from clawd_wrap.settings import Settings
 from clawd_wrap.store import Db, documents
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from clawd_wrap.claude.opinion.remark import Remark
+    from clawd_wrap.render.creature import Creature
 
 LAYOUTS = ("rows", "line", "segment", "sprite")
-STORE_PATIENCE = 0.3
 
 # Below these widths a layout would lose the face or the mark, so the next simpler one is drawn.
 _ROWS_NEED = 34
@@ -32,8 +37,24 @@ class View:
         self.settings = settings
         self.look = look
         self.put_away = put_away
-        self.creature = creature_for(scene.pet, settings)
         self.remark: Remark | None = None
+
+    @cached_property
+    def creature(self) -> "Creature":
+        from clawd_wrap.render.creature import creature_for
+
+        return creature_for(self.scene.pet, self.settings)
+
+    @cached_property
+    def _palette(self) -> list[int]:
+        def work_out() -> list[int]:
+            from clawd_wrap.render.creature import palette
+
+            return palette(self.creature)
+
+        if self.settings.text("character"):  # a file that the user may edit
+            return work_out()
+        return remember(f"palette-{self.scene.pet.seed}", self.scene.pet.form, work_out)
 
     @property
     def offline(self) -> bool:
@@ -51,7 +72,7 @@ class View:
         return self.scene if self.offline else self.scene._replace(mark=mark_at(self.pane, self.settings, now))
 
     def colour(self, now: float) -> int:
-        return pet_colour(self.creature, now)
+        return self._palette[frame_number(now) % len(self._palette)]
 
     def has_sprite(self, layout: str, columns: int) -> bool:
         return layout == "sprite" and columns >= _SPRITE_NEEDS and not self.scene.hidden and not self.offline
@@ -77,23 +98,27 @@ class View:
             return own + self._without_pet(scene, now, columns)
         if self.has_sprite(layout, columns):
             return self._beside_sprite(scene, own, now, columns)
-        if layout == "segment" or columns < _ROWS_NEED:
-            return [*own, line.segment(scene, look, now, columns, colour)]
-        if layout == "line":
-            return [*own, line.one_line(scene, look, now, columns, colour)]
-        return own + rows.rows(scene, look, now, columns, colour)
+        if layout in ("rows", "sprite") and columns >= _ROWS_NEED:
+            return own + rows(scene, look, now, columns, colour)
+        from clawd_wrap.render.line import one_line, segment
+
+        compose = one_line if layout == "line" and columns >= _ROWS_NEED else segment
+        return [*own, compose(scene, look, now, columns, colour)]
 
     def _without_pet(self, scene: Scene, now: float, columns: int) -> list[str]:
+        from clawd_wrap.render.line import facts
+
         shown = scene._replace(bosses=(), runs=()) if self.put_away else scene
         shown = shown if scene.mark in (*CALLS_FOR_THE_USER, "offline") else shown._replace(mark="")
-        facts = line.facts(shown, self.look, now, columns)
-        return [facts] if facts else []
+        line = facts(shown, self.look, now, columns)
+        return [line] if line else []
 
     def _beside_sprite(self, scene: Scene, own: list[str], now: float, columns: int) -> list[str]:
+        from clawd_wrap.render.line import vitals
         from clawd_wrap.render.sprite_layout import sprite_layout, style_for
 
-        vitals = line.vitals(scene, self.look, now, columns - self.inset("sprite", columns), self.colour(now))
-        return sprite_layout(self.creature, scene, [*own, vitals], now, self.look, style_for(self.settings), columns)
+        line = vitals(scene, self.look, now, columns - self.inset("sprite", columns), self.colour(now))
+        return sprite_layout(self.creature, scene, [*own, line], now, self.look, style_for(self.settings), columns)
 
 
 def load_view(db: Db, session: str, folder: str, settings: Settings, look: Look, now: float) -> View:

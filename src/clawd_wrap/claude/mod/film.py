@@ -5,11 +5,11 @@ from typing import Any
 
 from clawd_wrap import faults
 from clawd_wrap.claude import pane
-from clawd_wrap.claude.display import frames, usage
+from clawd_wrap.claude.display import frames
+from clawd_wrap.claude.display.usage import Usage
 from clawd_wrap.claude.display.view import View, load_view, offline_view
 from clawd_wrap.claude.mod.request import Request
 from clawd_wrap.game.scene import FRAME_SECONDS, frame_number
-from clawd_wrap.referee import spending
 from clawd_wrap.render import line
 from clawd_wrap.render.look import look_for
 from clawd_wrap.render.sprite_layout import style_for
@@ -43,24 +43,20 @@ def film(request: Request, settings: Settings, now: float) -> dict[str, Any]:
 
 
 def _read(request: Request, settings: Settings, now: float) -> tuple[View, list[str]]:
-    look, reporter = look_for(settings, terminal=True), f"mod {request.session}"
+    look = look_for(settings, terminal=True)
     try:
         with reading() as db:
             view = load_view(db, request.session, request.folder, settings, look, now)
             toasts = pane.waiting_toasts(db, request.session)
-            window = request.window if usage.is_news(db, reporter, request.window) else None
-            cost_rose = spending.is_news(db, request.session, request.dollars)
+            usage = Usage(db, request.session, f"mod {request.session}", request.window, request.dollars)
     except Exception as error:
         faults.log(f"mod: {faults.describe(error)}")
         return offline_view(settings, look, now), []
     if view.in_turn and not request.working:
         view.end_turn()
-    if toasts or window or cost_rose:
+    if toasts or usage:
         with suppress(StoreError), writing(patience=2) as db:
-            if cost_rose:
-                spending.report(db, request.session, request.dollars, now)
-            if window:
-                usage.report(db, reporter, window, now)
+            usage.report(db, now)
             return view, pane.take_toasts(db, request.session)
     return view, []
 
