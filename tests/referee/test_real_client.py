@@ -1,14 +1,12 @@
 """The referee, the rules and the turn numbers under the real client. The model is scripted; all else is real."""
 
 import json
-import sys
 
 import pytest
 
-from tests.support.claude import drive, hook_settings
+from tests.support.claude import doubled_hook_settings, drive, hook_settings, plugin_arguments
 from tests.support.git import git
 from tests.support.hooks import configure
-from tests.support.programs import CHECKOUT
 
 LABEL = "clawd's referee (an automatic check, not the user"
 RULES = "Standing rules that the user keeps with clawd"
@@ -51,15 +49,6 @@ def conversation(report):
 
 def pushes(report):
     return conversation(report).count(LABEL)
-
-
-def twice():
-    """What the plugin and `clawd install` come to when both are active."""
-    settings = hook_settings()
-    for groups in settings["hooks"].values():
-        hook = groups[0]["hooks"][0]
-        groups[0]["hooks"].append(hook | {"command": f"{sys.executable} -m clawd_wrap hook"})
-    return settings
 
 
 GUILTY = {
@@ -152,7 +141,7 @@ def test_a_task_notification_is_no_prompt(shop, clawd):
 def test_warn_tells_only_the_user_and_off_nobody(shop):
     configure('referee = "warn"')
     steps = [{"send": "go"}, {"wait": "referee doubts"}, {"send": "more"}, {"wait": "Later"}, {"capture": 1}]
-    report = play(shop, RED, DONE, say("Later."), steps=steps, options=SCREEN, settings=twice())
+    report = play(shop, RED, DONE, say("Later."), steps=steps, options=SCREEN, settings=doubled_hook_settings())
     assert "\n".join(report["screens"][0]).count("clawd's referee doubts this answer") == 1
     assert "referee" not in conversation(report).replace(str(shop), "")
     configure('referee = "off"')
@@ -161,9 +150,9 @@ def test_warn_tells_only_the_user_and_off_nobody(shop):
 
 def test_installed_twice_it_pushes_and_reminds_once_for_each_prompt(shop, clawd):
     clawd("rule", "add", "Use tabs.")
-    first = play(shop, RED, DONE, settings=twice())
+    first = play(shop, RED, DONE, settings=doubled_hook_settings())
     assert (pushes(first), conversation(first).count(RULES)) == (1, 1)
-    second = resume(shop, first, RED, DONE, settings=twice())
+    second = resume(shop, first, RED, DONE, settings=doubled_hook_settings())
     assert (pushes(second), conversation(second).count(RULES)) == (2, 2)
     assert [turn["number"] for turn in json.loads(clawd("history", "--turns", "--json").stdout)["turns"]] == [2, 1]
 
@@ -181,13 +170,12 @@ def test_rules_from_claudes_shell_find_their_chat_and_project(shop, clawd):
     assert ("- Use tabs." in other, "French" in other) == (True, False)
 
 
-def test_a_rule_from_the_slash_command_survives_compaction(shop):
+def test_a_rule_from_the_slash_command_survives_compaction(shop, tmp_path):
     steps = [{"send": "/clawd rule add Never touch the schema."}, {"wait": "Added to this chat"}]
     steps += [{"send": "go"}, {"wait": "First"}, {"send": "/compact"}, {"wait": "Compacted"}]
     steps += [{"send": "on"}, {"wait": "Second"}]
     turns = [say("First."), say("<summary>Nothing.</summary>"), say("Second.")]
-    plugin = ["--plugin-dir", CHECKOUT / "plugins" / "claude-code"]
-    report = play(shop, *turns, steps=steps, options=SCREEN, arguments=plugin)
+    report = play(shop, *turns, steps=steps, options=SCREEN, arguments=plugin_arguments(tmp_path))
     assert "First." not in conversation(report).partition("Nothing.")[0]
     assert conversation(report).partition("Nothing.")[2].count("- Never touch the schema.") == 2
 

@@ -27,6 +27,20 @@ def hook_settings(route=wiring.DEFAULT_ROUTE):
     return {"hooks": wiring.hooks(route, programs.CLAWD + " hook")}
 
 
+def doubled_hook_settings():
+    """What the plugin and `clawd install` come to when both are active."""
+    settings = hook_settings()
+    for groups in settings["hooks"].values():
+        hooks = groups[0]["hooks"]
+        hooks.append(hooks[0] | {"command": f"{sys.executable} -m clawd_wrap hook"})
+    return settings
+
+
+def plugin_arguments(folder):
+    """They load a copy of the plugin, kept in `folder`, because the client writes into a plugin."""
+    return ["--plugin-dir", shutil.copytree(programs.CHECKOUT / "plugins" / "claude-code", folder / "plugin")]
+
+
 def drive(cwd, turns, *, settings=None, mode="manual", allow=(), arguments=(), options=(), env=None, **script):
     """Play `turns` and return drive.py's report, with every request's body under "sent".
 
@@ -37,11 +51,12 @@ def drive(cwd, turns, *, settings=None, mode="manual", allow=(), arguments=(), o
     if sys.platform != "linux":
         pytest.skip("the client is driven in a Linux network namespace")
     programs.need("unshare")
+    programs.need("setpriv")
     variables = {"CLAWD_HOME": os.environ["CLAWD_HOME"], **(env or {})}
     with tempfile.TemporaryDirectory() as folder:
         log, settings_file = Path(folder, "requests.jsonl"), Path(folder, "settings.json")
         command = [sys.executable, DRIVE, "--claude", programs.need("claude"), "--cwd", cwd, "--script", "-"]
-        command += ["--home", os.environ["HOME"], "--log", log, "--timeout", "240"]
+        command += ["--home", os.environ["HOME"], "--log", log, "--timeout", "240", "--parent", str(os.getpid())]
         command += ["--path", programs.SCRIPTS, "--path", programs.TOOLS / "bin", *_node_path()]
         command += [f"--env={name}={value}" for name, value in variables.items()]
         if settings is not None:

@@ -1,13 +1,12 @@
 """The hooks under the real client. The model is scripted; everything else is real."""
 
 import os
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from tests.support import programs
-from tests.support.claude import drive, hook_settings, seen_by_model
+from tests.support.claude import doubled_hook_settings, drive, hook_settings, seen_by_model
 from tests.support.git import init_repository
 from tests.support.hooks import ledger, logged, scene, write_suite
 
@@ -154,7 +153,8 @@ def test_a_subagent_fights_and_feeds(project):
 
 
 def test_a_sandboxed_run_is_spooled_in_silence(project):
-    programs.need("bwrap"), programs.need("socat")
+    programs.need("bwrap")
+    programs.need("socat")
     sandbox = {"enabled": True, "failIfUnavailable": True, "enableWeakerNestedSandbox": True}
     lines = ['touch "$CLAWD_HOME/probe"', "pytest -q", "touch tax total; pytest -q"]
     report = play(project, *lines, settings=hook_settings() | {"sandbox": sandbox})
@@ -182,10 +182,7 @@ def test_two_projects_at_once_keep_their_own_bosses(project, tmp_path):
 
 
 def test_hooks_installed_twice_count_and_tell_once(project):
-    settings = hook_settings()
-    for groups in settings["hooks"].values():
-        hook = groups[0]["hooks"][0]
-        groups[0]["hooks"].append(hook | {"command": f"{sys.executable} -m clawd_wrap hook"})
+    settings = doubled_hook_settings()
     parallel = [{"name": "Bash", "input": {"command": line}} for line in ("pytest -q", f"{MISSED} -q -k tax")]
     report = play(project, {"tools": parallel}, {"bash": f"touch tax; {MISSED} -q", "usage": HIT}, settings=settings)
     assert sorted(source for source, _ in ledger(project)) == ["hook", "hook", "wrapper"]

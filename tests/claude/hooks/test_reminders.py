@@ -70,5 +70,6 @@ def test_the_terminal_is_the_clients(fire, monkeypatch):
         fire("stop")()
         shown = os.read(screen, 1000)
         client.kill()
-    os.close(screen), os.close(terminal)
+    os.close(screen)
+    os.close(terminal)
     assert shown.startswith(b"\x1b]9;Claude has waited")

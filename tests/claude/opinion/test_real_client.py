@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 
 import pytest
 
@@ -10,10 +9,9 @@ from clawd_wrap.claude.statusline_command import statusline_entry
 from clawd_wrap.launcher import launcher_argv
 from clawd_wrap.render.look import RED, YELLOW
 from clawd_wrap.settings.editor import set_value
-from tests.support.claude import drive, hook_settings
+from tests.support.claude import drive, hook_settings, plugin_arguments
 from tests.support.hooks import logged
 from tests.support.opinion import judged
-from tests.support.programs import CHECKOUT
 
 INSTALLED = hook_settings() | {"statusLine": statusline_entry(launcher_argv(), None)}
 OURS = "terminal pet"
@@ -29,8 +27,7 @@ def turned_on():
 
 @pytest.fixture
 def plugin(tmp_path):
-    """A copy, because the client writes into a plugin's folder."""
-    return ["--plugin-dir", shutil.copytree(CHECKOUT / "plugins" / "claude-code", tmp_path / "plugin")]
+    return plugin_arguments(tmp_path)
 
 
 def saying(reply, **more):
