@@ -1,7 +1,8 @@
-"""Reading files as people save them, and writing them whole or not at all."""
+"""Reading files as people save them, writing them whole or not at all, and telling their age."""
 
 import codecs
 import os
+import time
 
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -47,3 +48,25 @@ def write_atomically(path: str, data: bytes, *, mode: int = 0o600, durable: bool
     finally:
         if os.path.exists(draft):
             os.unlink(draft)
+
+
+def is_newer(path: str | bytes, moment: float) -> bool:
+    """By the time of its last change, which no program can set. False for a file that is gone."""
+    try:
+        return os.lstat(path).st_ctime > moment
+    except OSError:
+        return False
+
+
+def remove_older(folder: str, seconds: float) -> None:
+    """Also the files that far in the future, which a clock that jumped has left."""
+    try:
+        names = os.listdir(folder)
+    except OSError:
+        return
+    for name in names:
+        try:
+            if abs(time.time() - os.path.getmtime(path := os.path.join(folder, name))) > seconds:
+                os.unlink(path)
+        except OSError:
+            continue

@@ -9,6 +9,11 @@ def _is_on(name: str) -> bool:
     return os.environ.get(name, "").lower() not in ("", "0", "false", "no")
 
 
+def is_disabled(value: str | None = None) -> bool:
+    """Whether CLAWD_DISABLE is on here, or would be with this value."""
+    return (os.environ.get("CLAWD_DISABLE", "") if value is None else value) not in ("", "0")
+
+
 def in_ci() -> bool:
     return any(map(_is_on, _CI_VARIABLES))
 

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 
-from clawd_wrap.store import Db, bosses
+from clawd_wrap.store import Db
 
 
 def upwards(folder: str) -> Iterator[str]:
@@ -24,5 +24,8 @@ def project_of(db: Db, folder: str) -> str:
     folder = os.path.realpath(folder)
     if tree := work_tree(folder):
         return tree
+
+    from clawd_wrap.store import bosses  # a hook in a git project has no other use for it
+
     known = (above for above in upwards(folder) if bosses.is_project(db, above, with_manifest=above != folder))
     return next(known, folder)

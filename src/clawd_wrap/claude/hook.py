@@ -6,6 +6,8 @@ The exception is `--opinion`, which the client runs in the background: there, st
 import gc
 import os
 
+from clawd_wrap.surroundings import is_disabled
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import NoReturn
@@ -31,7 +33,7 @@ def main(arguments: list[str]) -> "NoReturn":
 def _serve(arguments: list[str]) -> int:
     with open(0, "rb", closefd=False) as source:
         data = source.read(_PAYLOAD_LIMIT + 1)
-    if os.environ.get("CLAWD_DISABLE", "0") not in ("", "0"):
+    if is_disabled():
         return 0
     if arguments == ["--opinion"]:
         return _follow_up(data)

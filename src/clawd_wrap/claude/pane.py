@@ -71,6 +71,10 @@ def end_beats(session: str) -> None:
     with suppress(OSError):
         os.unlink(heartbeat_path(session))
 
+    from clawd_wrap.files import remove_older
+
+    remove_older(state_path("mods"), DAY)  # those of sessions that were killed
+
 
 def mod_is_alive(session: str, now: float) -> bool:
     try:

@@ -65,7 +65,7 @@ def _list_runs(
         echo_json({"runs": list(map(run_fields, shown)), "fights": [fight.fields() for fight in fights]})
         return
     run_lines = views.run_lines(shown, screen.look, screen.columns) if shown and not only_fights else []
-    fight_lines = views.fight_lines(fights if only_fights else fights[:_FIGHTS_SHOWN], screen.look)
+    fight_lines = views.fight_lines(fights if only_fights else fights[:_FIGHTS_SHOWN], screen.look, screen.columns)
     heading = ["", screen.look.paint("Fights", bold=True)] if run_lines and fight_lines else []
     click.echo("\n".join([*run_lines, *heading, *fight_lines]) or "Nothing is recorded for this project that matches.")
 

@@ -8,6 +8,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from clawd_wrap.care.projects import work_tree
+from clawd_wrap.files import is_newer
 from clawd_wrap.ledger.listing import Listing, listing_of
 from clawd_wrap.ledger.reports import reports_among
 from clawd_wrap.store.runs import RunRecord
@@ -85,14 +86,11 @@ def _touched(run: RunRecord, listing: Listing, *, documents: bool) -> tuple[str,
     """Untracked files written during the run are its own reports, not changes to what it tested."""
     top, started_at = os.fsencode(run.project), run.finished_at - (run.duration or 0)
 
-    def is_newer(path: bytes, moment: float) -> bool:
-        try:
-            return os.lstat(os.path.join(top, path)).st_ctime > moment
-        except OSError:
-            return False
+    def is_later(path: bytes, moment: float) -> bool:
+        return is_newer(os.path.join(top, path), moment)
 
     paths = [path for path in listing.hashes if _is_document(path) == documents]
-    touched = [path for path in paths if is_newer(path, run.finished_at if path in listing.untracked else started_at)]
+    touched = [path for path in paths if is_later(path, run.finished_at if path in listing.untracked else started_at)]
     folders = {b"./"} | {os.path.dirname(path) + b"/" for path in listing.hashes if b"/" in path}
-    touched = touched or [folder for folder in folders if is_newer(folder, run.finished_at)]
+    touched = touched or [folder for folder in folders if is_later(folder, run.finished_at)]
     return tuple(sorted(map(os.fsdecode, touched)))

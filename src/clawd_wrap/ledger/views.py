@@ -15,6 +15,7 @@ from clawd_wrap.text import plural, shorten
 _VERDICT_COLOURS = {"failed": RED, "passed": GREEN}
 _ENDINGS = {"ko": ("K.O.", GREEN), "fled": ("fled", YELLOW), "open": ("not beaten", RED)}
 _SPARKS = 40
+_VERDICT_CELLS = 7
 
 
 def last_lines(last: Last, changes: Changes | None, look: Look, now: float, limit: int | None) -> list[str]:
@@ -48,22 +49,26 @@ def run_lines(runs: list[RunRecord], look: Look, columns: int) -> list[str]:
     lines = []
     for run in reversed(runs):
         start = f"{_moment(run.finished_at)}  {look.safe(run.boss):{bosses}}  "
-        rest = f"  {_counts(run):{counts}}  {duration(run.duration):>6}  "
-        command = look.cut(look.safe(shorten(run.command, columns)), columns - len(start) - 7 - len(rest))
-        lines.append((start + _verdict(run, look, 7) + rest + look.paint(command, dim=True)).rstrip())
+        room = columns - len(start) - _VERDICT_CELLS
+        figures = f"  {_counts(run):{counts}}  {duration(run.duration):>6}  "
+        if len(figures.rstrip()) > room:
+            rest = look.clip(f"  {_counts(run)}", room)
+        else:
+            rest = figures + look.paint(look.clip(look.safe(run.command[: columns * 4]), room - len(figures)), dim=True)
+        lines.append((start + _verdict(run, look, _VERDICT_CELLS) + rest).rstrip())
     failures = [run.outcome.failed or 0 for run in reversed(runs) if run.result.event != "nothing"]
     return [*lines, "", f"Failures  {look.paint(sparkline(failures[-_SPARKS:], look), RED)}"] if failures else lines
 
 
-def fight_lines(fights: list[Fight], look: Look) -> list[str]:
+def fight_lines(fights: list[Fight], look: Look, columns: int) -> list[str]:
     lines = []
     for fight in reversed(fights):
         first, (ending, colour) = fight.rounds[0], _ENDINGS[fight.ending]
-        sparks = look.paint(sparkline(fight.hp[-_SPARKS:], look), RED)
-        story = f"peak {max(fight.hp):,} HP, {plural(len(fight.rounds), 'round')}, {duration(fight.duration)}"
-        lines.append(
-            f"{_moment(first.finished_at)}  {look.safe(first.boss)}  {sparks}  {story}, {look.paint(ending, colour)}"
-        )
+        start = f"{_moment(first.finished_at)}  {look.safe(first.boss)}  "
+        story = f"peak {max(fight.hp):,} HP, {plural(len(fight.rounds), 'round')}, {duration(fight.duration)}, "
+        room = min(columns - len(start + story + ending) - 2, _SPARKS)
+        sparks = f"{look.paint(sparkline(fight.hp[-room:], look), RED)}  " if room > 0 else ""
+        lines.append(start + sparks + look.clip(story, columns - len(start + ending)) + look.paint(ending, colour))
     return lines
 
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from clawd_wrap.files import is_newer
 from clawd_wrap.game.coverage import covers
 from clawd_wrap.game.result import Tests, some_tests
 from clawd_wrap.game.suite import Suite
@@ -13,7 +14,7 @@ from clawd_wrap.ledger.sources import sightings
 from clawd_wrap.ledger.tree import changes_since
 from clawd_wrap.referee.claims import Claim
 from clawd_wrap.referee.evidence import Evidence, is_green, key_of
-from clawd_wrap.referee.files import is_newer, written_since
+from clawd_wrap.referee.files import written_since
 from clawd_wrap.store.runs import RunRecord
 
 _NAMES_SOUGHT = 500

@@ -2,6 +2,7 @@
 
 import os
 
+from clawd_wrap.files import is_newer
 from clawd_wrap.ledger.listing import listing_of
 
 _SECONDS = 1
@@ -13,10 +14,3 @@ def written_since(project: str, moment: float) -> set[str]:
         return set()
     paths = (os.path.join(project, os.fsdecode(name)) for name in listing.hashes)
     return {path for path in paths if is_newer(path, moment)}
-
-
-def is_newer(path: str, moment: float) -> bool:
-    try:
-        return os.lstat(path).st_ctime > moment
-    except OSError:
-        return False

@@ -4,7 +4,6 @@ import os
 import time
 from collections.abc import Iterator
 
-from clawd_wrap import faults
 from clawd_wrap.errors import ClawdError
 from clawd_wrap.folders import state_path
 from clawd_wrap.light import contextmanager, suppress
@@ -73,6 +72,8 @@ def _begin_writing(path: str, patience: float) -> tuple[Db, int]:
     except sqlite3.DatabaseError as error:
         if not _is_damage(error):
             raise
+        from clawd_wrap import faults
+
         faults.warn(_set_aside(path, inode), error)
     inode = _create(path)
     return _begin(path, "BEGIN IMMEDIATE", patience), inode

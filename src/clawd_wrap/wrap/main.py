@@ -9,6 +9,7 @@ from clawd_wrap.relay.environment import original_environment
 from clawd_wrap.relay.program import Program
 from clawd_wrap.relay.routes import Route, open_routes
 from clawd_wrap.relay.signals import exit_like
+from clawd_wrap.surroundings import is_disabled
 from clawd_wrap.wrap.options import Options, parse
 
 TYPE_CHECKING = False
@@ -28,7 +29,7 @@ def main(arguments: list[str]) -> None:
 def run(options: Options) -> NoReturn:
     environment = original_environment()
     options.nested = _is_nested()
-    if os.environ.get("CLAWD_DISABLE", "0") not in ("", "0") or (options.nested and options.report is None):
+    if is_disabled() or (options.nested and options.report is None):
         Program(options.argv, environment).become()
     program = Program(options.argv, {**environment, MARKER.encode(): os.fsencode(_marker_value())})
     started = time.time()

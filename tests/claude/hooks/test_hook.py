@@ -88,7 +88,7 @@ def test_what_an_ordinary_call_may_import(session):
     loaded = modules_of_hook(ordinary_call(session, "b"))
     allowed = modules_after("import __future__, _json, _sqlite3, collections.abc, gc, io")
     assert {name.removeprefix("clawd_wrap").lstrip(".") for name in loaded - allowed} <= {
-        *["", "cache", "errors", "faults", "folders", "quickjson", "surroundings", "text", "light"],
+        *["", "cache", "errors", "folders", "quickjson", "surroundings", "text", "light"],
         *["care", "care.feeding", "care.projects", "game", "game.events", "game.pet", "game.scene", "game.speech"],
         *[
             "claude",

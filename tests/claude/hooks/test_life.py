@@ -114,6 +114,14 @@ def test_toasts_go_to_a_live_mod_and_come_back_when_it_dies(session):
     assert session.bash("ls") == {"systemMessage": "Cache miss: 30,000 tokens rewritten"}
 
 
+def test_the_end_of_a_session_clears_the_heartbeats_of_killed_ones(session):
+    for name in (session.id, "alive", "killed"):
+        pane.beat(name)
+    os.utime(pane.heartbeat_path("killed"), (0, 0))
+    session.send("session-end-clear")
+    assert os.listdir(os.path.dirname(pane.heartbeat_path("alive"))) == ["alive"]
+
+
 def test_the_states_of_a_pane(session):
     for name, changes, state in [
         ("session-start-startup", {}, ""),

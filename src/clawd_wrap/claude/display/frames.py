@@ -9,11 +9,10 @@ The file is lines of text, which the shell only compares and prints:
 """
 
 import os
-import time
 
 from clawd_wrap.cache import cache_folder
 from clawd_wrap.claude.pane import file_name
-from clawd_wrap.files import write_atomically
+from clawd_wrap.files import remove_older, write_atomically
 from clawd_wrap.light import suppress
 
 AFTER_A_CHANGE = 15
@@ -53,7 +52,7 @@ class FrameFile:
         try:
             os.unlink(self.path)  # renaming over a file would make ext4 write the new one out at once
         except OSError:
-            _remove_old_files(os.path.dirname(self.path))
+            remove_older(os.path.dirname(self.path), _KEPT_SECONDS)
         rows = sorted({placed for frame in frames for placed in enumerate(frame)})
         numbers = {placed: number for number, placed in enumerate(rows)}
         words = ("," + "".join(f"{numbers[placed]}," for placed in enumerate(frame)) for frame in frames)
@@ -63,11 +62,3 @@ class FrameFile:
 
 def encoded(lines: list[str]) -> bytes:
     return "".join(f"{line}\n" for line in lines).encode(errors="replace")
-
-
-def _remove_old_files(folder: str) -> None:
-    with suppress(OSError), os.scandir(folder) as entries:
-        for entry in entries:
-            with suppress(OSError):
-                if abs(time.time() - entry.stat().st_mtime) > _KEPT_SECONDS:
-                    os.unlink(entry.path)

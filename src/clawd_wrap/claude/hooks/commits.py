@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from clawd_wrap import git
 from clawd_wrap.claude.hooks.calls import CLOCK_SLACK, Call
 from clawd_wrap.reading.shell.flow import Setting, commands, moved
 from clawd_wrap.reading.shell.parser import parse
@@ -74,14 +75,12 @@ def _git_verb(arguments: list[str]) -> tuple[str, list[str]]:
 
 def _committed_since(folder: str, since: float, output: str) -> list[str]:
     """Newest first. One that git announced in `output` counts however late the hook is."""
-    import subprocess
-
-    listing = ["--no-show-signature", "--date=unix", "--format=%H %gd %gs", f"-{_REFLOG_ENTRIES}", "HEAD", "--"]
+    listing = ["--date=unix", "--format=%H %gd %gs", f"-{_REFLOG_ENTRIES}", "HEAD", "--"]
     try:
-        done = subprocess.run(["git", "reflog", "show", *listing], cwd=folder, capture_output=True, timeout=5)
-    except (OSError, ValueError, subprocess.SubprocessError):
+        reflog = git.output(folder, "reflog", "show", *listing, seconds=5)
+    except git.GitError:
         return []
-    entries = re.findall(rb"(?m)^([0-9a-f]+) HEAD@\{([0-9]+)\} commit\b", done.stdout)
+    entries = re.findall(rb"(?m)^([0-9a-f]+) HEAD@\{([0-9]+)\} commit\b", reflog)
     announced = tuple(re.findall(r"(?m)^\[[^]\n]{1,300} ([0-9a-f]{7,64})\] ", output))
     ids = ((commit.decode(), int(moment)) for commit, moment in entries)
     return [commit for commit, moment in ids if moment >= int(since) or commit.startswith(announced)]

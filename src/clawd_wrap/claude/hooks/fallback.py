@@ -16,6 +16,7 @@ from clawd_wrap.reading.detect import detect_line
 from clawd_wrap.reading.report import combine
 from clawd_wrap.store import reading, runs
 from clawd_wrap.store.runs import RunRecord
+from clawd_wrap.surroundings import is_disabled
 
 _KEEP_THE_END = (["tail"], ["tee"], ["cat"])
 _PRINTS_A_RESULT = r"[;\n] *+(?:(?:cat|tail|head) |(?:echo|printf) .{0,200}pass)"
@@ -133,7 +134,7 @@ class Fallback:
 
 def _turns_clawd_off(line: str) -> bool:
     values = re.findall(r"\bCLAWD_DISABLE=([^\s;&|)]*+)", line)
-    return any(value.strip("'\"") not in ("", "0") for value in values)
+    return any(is_disabled(value.strip("'\"")) for value in values)
 
 
 def _is_exactly(invocation: Invocation, run: RunRecord) -> bool:

@@ -15,6 +15,7 @@ from clawd_wrap.claude.statusline_command import is_ours, parts_of
 from clawd_wrap.errors import ClawdError
 from clawd_wrap.folders import state_path
 from clawd_wrap.launcher import launcher_argv
+from clawd_wrap.surroundings import is_disabled
 
 MANAGED = Path(MANAGED_FOLDER, "managed-settings.json")
 Files = dict[str, SettingsFile]
@@ -41,7 +42,7 @@ def _switches(files: Files) -> Iterator[Finding]:
             mend = "Remove that key, or ask whoever manages the file."
             yield Finding("hooks", "fail", f"{file.path} sets {key}", mend)
     for scope, file in files.items():
-        if str((file.values.get("env") or {}).get("CLAWD_DISABLE", "0")) not in ("", "0"):
+        if is_disabled(str((file.values.get("env") or {}).get("CLAWD_DISABLE", ""))):
             yield Finding("hooks", "fail", f"{file.path} sets CLAWD_DISABLE", 'Remove it from "env".')
         if (home := entries.home_in(file.values)) and os.path.abspath(os.path.expanduser(home)) != state_path():
             mend = f"Set CLAWD_HOME to it in this shell, or to the one you want and run `{_install(scope)}`."

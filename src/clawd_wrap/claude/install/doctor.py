@@ -21,6 +21,7 @@ from clawd_wrap.settings import load_settings, settings_path
 from clawd_wrap.shells.dialects import dialect_of
 from clawd_wrap.shells.saved import SHELLS, saved_path
 from clawd_wrap.store import reading
+from clawd_wrap.surroundings import is_disabled
 from clawd_wrap.text import plural, shorten
 
 
@@ -43,7 +44,7 @@ def examine() -> Iterator[Finding]:
 
 
 def _program() -> Iterator[Finding]:
-    if os.environ.get("CLAWD_DISABLE", "0") not in ("", "0"):
+    if is_disabled():
         yield Finding("clawd", "fail", "CLAWD_DISABLE is set, so nothing is recorded", "Unset it.")
     elif path := shutil.which("clawd"):
         yield Finding("clawd", "ok", f"version {__version__}, on PATH as {path}")

@@ -21,19 +21,14 @@ class Remark(NamedTuple):
         """Plain at RIGHT, where only the word has a colour."""
         rows = []
         if self.comment:
-            colour, comment = COLOURS[self.verdict], _fitted(self.comment, look, columns - len(self.verdict) - 1)
+            colour, comment = COLOURS[self.verdict], look.clip(look.safe(self.comment), columns - len(self.verdict) - 1)
             verdict = look.paint(look.cut(self.verdict, columns), colour, bold=True)
             rows.append(f"{verdict} {look.paint(comment, None if self.verdict == 'RIGHT' else colour)}".rstrip())
         if self.notice:
-            rows.append(look.paint(_fitted(f"clawd: {self.notice}", look, columns), YELLOW))
+            rows.append(look.paint(look.clip(look.safe(f"clawd: {self.notice}"), columns), YELLOW))
         if self.suggestion:
-            rows.append(look.paint(_fitted(f"Next? {self.suggestion}", look, columns), dim=True))
+            rows.append(look.paint(look.clip(look.safe(f"Next? {self.suggestion}"), columns), dim=True))
         return rows
-
-
-def _fitted(text: str, look: Look, cells: int) -> str:
-    text = look.safe(text)
-    return text if look.width(text) <= cells else look.cut(look.cut(text, cells - 3) + "...", cells)
 
 
 def load(db: Db, session: str) -> Remark:
