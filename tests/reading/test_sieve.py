@@ -77,3 +77,10 @@ def test_any_pattern_keeps_its_meaning(pattern, initial, rest):
     matches = bool(re.match(pattern, initial + rest))
     assert bool(any_indented_line([pattern]).search(f"\n {initial}{rest}")) == matches
     assert may_start_with(pattern, initial) or not matches
+
+
+@pytest.mark.parametrize("line", ["make: Nothing to be done for 'test'.", "gmake: 'check' is up to date."])
+def test_a_reader_that_is_awake_gets_its_line_in_a_flood(line):
+    flood = FLOOD.encode() + b"\n"
+    assert read([flood, flood], "make test", 0).verdict == "passed"
+    assert read([flood, flood + line.encode() + flood], "make test", 0).verdict == "empty"

@@ -30,10 +30,11 @@ class Channel:
         for reader in self.readers:
             dispatch.warm_up(reader)
 
-    def feed(self, block: str) -> None:
-        """Feed the readers that are awake. `wake` may follow, with the same block."""
+    def feed(self, block: str, initials: str = "") -> None:
+        """Feed the readers that are awake. `initials` are those of the block's lines, if known. `wake` may follow."""
         for reader in tuple(self.readers):
-            self._guarded(reader, dispatch.read, block, 0, self._position)
+            if not (initials and dispatch.ignores(reader, initials)):
+                self._guarded(reader, dispatch.read, block, 0, self._position)
         self._position += len(block)
 
     def take_routine(self, block: str) -> bool:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from clawd_wrap.kit.reader import Reader
 from clawd_wrap.kit.rules import Rule
 from clawd_wrap.reading.catalog import Kind
-from clawd_wrap.reading.searches import any_line, line_end, which
+from clawd_wrap.reading.searches import any_line, line_end, may_start_with, which
 
 
 class _Rules:
@@ -42,6 +42,18 @@ def read(reader: Reader, block: str, at: int, offset: int) -> None:
         at = line_end(block, start)
         reader.position = offset + start
         _read_line(reader, rules.single[which(match)], block[start + 1 : at])
+
+
+def ignores(reader: Reader, initials: str) -> bool:
+    """Whether it wants no line that starts with one of these characters, indented or not."""
+    return not (reader.follower or _has_rule_for(type(reader), initials + " \t"))
+
+
+def _find_rule_for(kind: Kind, initials: str) -> bool:
+    return any(may_start_with(rule.pattern, initials) for rule in kind.rules())
+
+
+_has_rule_for: Callable[..., bool] = functools.lru_cache(256)(_find_rule_for)
 
 
 def is_routine(reader: Reader, block: str) -> bool:

@@ -34,11 +34,10 @@ class Router:
         if self._settled:
             self._main.feed(text)
             return
-        self.launchers.feed(text)
-        if self._wakes_nobody(text):
-            self._deliver(NOBODY, text, waking=False)
-        elif self._cast.direct and not self.launchers.readers:
-            self._deliver(NOBODY, text)
+        initials = self._sift(text)
+        self.launchers.feed(text, initials)
+        if initials or (self._cast.direct and not self.launchers.readers):
+            self._deliver(NOBODY, text, initials)
         else:
             self._split_among_members(block, text)
 
@@ -53,9 +52,10 @@ class Router:
                 if not self._settled or type(reader) in self._cast.own:
                     yield member, reader
 
-    def _wakes_nobody(self, text: str) -> bool:
+    def _sift(self, text: str) -> str:
+        """The initials of a flood's lines, if none of them can wake a reader."""
         sleepers = self.launchers.alarm.sleepers + self._main.alarm.sleepers
-        return not self.splitter and self._sieve.rules_out(text, sleepers)
+        return self._sieve.initials if not self.splitter and self._sieve.rules_out(text, sleepers) else ""
 
     def _split_among_members(self, block: str, text: str) -> None:
         done = 0
@@ -70,13 +70,13 @@ class Router:
         for member, part in self.splitter.split(block) if self.splitter else [(NOBODY, block)]:
             self._deliver(member, part.replace("\r", "\n"))
 
-    def _deliver(self, member: Member, text: str, *, waking: bool = True) -> None:
+    def _deliver(self, member: Member, text: str, initials: str = "") -> None:
         if member not in self.channels and len(self.channels) <= MEMBER_LIMIT:
             self.channels[member] = self._cast.channel(launchers=False)
         channel = self.channels.get(member, self._main)
-        channel.feed(text)
+        channel.feed(text, initials)
         self._settled = self._settled or (not self.splitter and self._all_heard_from(channel))
-        if waking and not self._settled:
+        if not (initials or self._settled):
             channel.wake(text)
 
     def _all_heard_from(self, channel: Channel) -> bool:

@@ -20,7 +20,8 @@ class Sieve:
 
     def __init__(self) -> None:
         self._volume = 0
-        self._initials = ""
+        self.initials = ""
+        """After indentation, every line of a block that was ruled out starts with one of these."""
         self._lessons = 0
         self._sleepers: Sequence[Card] = ()
         self._search: re.Pattern[str] | None = None
@@ -50,11 +51,11 @@ class Sieve:
         return False
 
     def _learn(self, lines: str) -> None:
-        self._initials = "".join(sorted({*self._initials, *_INITIAL.findall(lines)}))
+        self.initials = "".join(sorted({*self.initials, *_INITIAL.findall(lines)}))
         self._lessons += 1
         self._search = None
 
     def _compile(self) -> re.Pattern[str]:
-        stranger = f"[^\n{re.escape(self._initials)}]"
+        stranger = f"[^\n{re.escape(self.initials)}]"
         wakes = (pattern for card in self._sleepers for pattern in each(card.wake))
-        return any_indented_line([stranger, *(pattern for pattern in wakes if may_start_with(pattern, self._initials))])
+        return any_indented_line([stranger, *(pattern for pattern in wakes if may_start_with(pattern, self.initials))])
