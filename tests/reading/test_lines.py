@@ -16,6 +16,7 @@ def cleaned(chunks, marks=()):
     ("data", "text"),
     [
         (b"\x1b[1;31mred\x1b[0m\x1b(B\r\nnext", "\nred\nnext"),
+        (b"test result: \x1b[32mok\x1b[m\x0f. \x0e88\x0f passed\r\n", "\ntest result: ok. 88 passed"),
         (b"1/2\r\x1b[K2/2\r\r\n", "\n1/2\r2/2"),
         (b"old\x1b[1A\x1b[2K\x1b[1Gnew\n", "\nold\rnew"),
         (b"\x1b]8;;file:///a\x1b\\a\x1b]8;;\x1b\\ \x1b]9;4;1\x07b\x1b[?25l\x1b=\n", "\na b"),
@@ -56,3 +57,7 @@ def test_an_endless_line_takes_bounded_memory():
 def test_a_repainted_screen_is_read_as_it_ends():
     data = b"before\n@ 1 failed\nrunning\n\x1b[2A\x1b[2C7\x1b[3D\x1b[1Bdone\x1b[0K\n"
     assert cleaned([data], ["@"]) == "\nbefore\n@ 7 failed\ndone\n"
+
+
+def test_a_shift_of_character_set_takes_no_column():
+    assert cleaned([b"@\x1b[m\x0f 1 failed\n\x1b[1A\x1b[2C7"], ["@"]).split("\n")[1] == "@ 7 failed"
