@@ -22,7 +22,16 @@ def test_names_in_the_news_are_inert():
 
 @pytest.mark.parametrize(
     ("name", "short"),
-    [("a.py::C::test_x[a::b]", "test_x[a::b]"), ("a.js › cart › adds 1.5", "adds 1.5"), ("m.Case.test_y", "test_y")],
+    [
+        ("a.py::C::test_x[a::b]", "test_x[a::b]"),
+        ("a.js › cart › adds 1.5", "adds 1.5"),
+        ("a.js › cart › 1.5", "1.5"),
+        ("m.Case.test_y", "test_y"),
+        ("m.TestCase.test_y (n=1.5)", "test_y (n=1.5)"),
+        ("Shop.CartTests.Adds(price: 1.5)", "Adds(price: 1.5)"),
+        ("github.com/gorilla/mux.TestHost", "TestHost"),
+        ("gopkg.in/yaml.v3.TestHost/a.b/c", "TestHost/a.b/c"),
+    ],
 )
 def test_short_names(name, short):
     assert short_name(name) == short

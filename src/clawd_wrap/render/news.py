@@ -1,5 +1,7 @@
 """The line of news after a run: `3 fixed, 1 broke (test_tax), 2 still failing · +15 XP`."""
 
+import re
+
 from clawd_wrap.game.result import Result, Tests
 from clawd_wrap.kit.outcome import Outcome
 from clawd_wrap.render.look import BLUE, GREEN, RED, YELLOW, Look
@@ -9,6 +11,8 @@ CUT_SHORT = "the run stopped early or did not all load, so what it missed stays"
 
 _NAMES_SHOWN = 2
 _NAME_LENGTH = 40
+_CLASS = r"(?!\d)(?:\w++\.)++(?=\w++(?: ?\(| #| ?$))"
+_GO_PACKAGE = r"\S*?\.(?=(?:Test|Example|Fuzz|Benchmark)\w*+(?:/|$))"
 
 
 def news(
@@ -45,9 +49,8 @@ def short_name(name: str) -> str:
     head, bracket, parameters = name.partition("[")
     for separator in ("::", " › ", " > "):
         head = head.rpartition(separator)[2]
-    if head.replace(".", "_").isidentifier():
-        head = head.rpartition(".")[2]
-    return shorten(head + bracket + parameters, _NAME_LENGTH)
+    owner = re.match(_CLASS, head) or re.match(_GO_PACKAGE, head)
+    return shorten(head[owner.end() if owner else 0 :] + bracket + parameters, _NAME_LENGTH)
 
 
 def _headline(outcome: Outcome, result: Result, look: Look, creature: bool) -> str:
