@@ -10,6 +10,12 @@ def test_subtests_fail_one_by_one():
     assert (outcome.passed, outcome.passed_names, outcome.failures[0].line) == (1, {"tests.test_a.U.test_u"}, 18)
 
 
+@pytest.mark.parametrize(("subtest", "failed"), [(" (n=1)", 2), ("", 1)])
+def test_a_second_report_is_another_failure_only_for_a_subtest(subtest, failed):
+    outcome = read(f"FAIL: test_x (m.C){subtest}\n" * 2 + "Ran 1 test in 0.1s\n\nFAILED (failures=2)\n")
+    assert outcome.failed == len(set(outcome.failing)) == failed
+
+
 @pytest.mark.parametrize("owner", ["m.C", "m.C.test_x"])
 def test_names_are_the_same_in_every_python(owner):
     assert read(f"FAIL: test_x ({owner})\nRan 1 test in 0.1s\n\nFAILED (failures=1)\n").failing == ["m.C.test_x"]

@@ -74,7 +74,7 @@ class Unittest(Reader):
 
     def begin(self) -> None:
         self.ran: int | None = None
-        self.marks = self.reports = self.unloaded = 0
+        self.marks = self.reports = self.unloaded = self.namesakes = 0
         self.method = ""
         self.failing_tests: set[str] = set()
 
@@ -121,6 +121,9 @@ class Unittest(Reader):
             self.unloaded += 1
             return
         name = _full_name(self.method, match["owner"])
+        # Two subtests can have the same parameters; a test that is reported twice failed in its tearDown too.
+        if match["subtest"] and name + match["subtest"] in self.run.failures:
+            self.namesakes += 1
         self.run.fail(name + (match["subtest"] or ""))
         if self.method.startswith("setUp"):
             self.run.stopped = True
@@ -174,7 +177,8 @@ class Unittest(Reader):
         failed = sum(counts.get(word, 0) for word in ("failures", "errors", "unexpected successes"))
         failing_tests, skipped = failed, counts.get("skipped", 0)
         if self.reports == failed:
-            failed, failing_tests = self.run.failed_so_far, len(self.failing_tests) + self.unloaded
+            failed = self.run.failed_so_far + self.namesakes
+            failing_tests = len(self.failing_tests) + self.unloaded
         self.run.crashed = bool(self.unloaded)
         self.run.count(failed, max(self.ran - failing_tests - skipped, 0), skipped)
         self.run.tests_run = max(self.ran - skipped - counts.get("expected failures", 0), 0)
