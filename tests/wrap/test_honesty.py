@@ -42,6 +42,25 @@ def test_mending_some_subtests_is_a_fix(clawd, project):
     assert (len(ask("last")["fixed"]), ask("last")["vanished"]) == (2, [])
 
 
+def test_subtests_that_are_named_after_the_time_are_never_fixed_by_a_rerun(clawd, project):
+    source = "import time, unittest\nclass T(unittest.TestCase):\n def test_a(self):\n  for n in range(2):\n"
+    (project / "test_a.py").write_text(f"{source}   with self.subTest(n=n, at=time.time()): self.fail()\n")
+    for _ in range(2):
+        clawd("run", "--", sys.executable, "-m", "unittest")
+    last = ask("last")
+    assert (last["fixed"], last["broke"], len(last["renamed"]), last["xp"]) == ([], [], 2, 0)
+
+
+def test_a_rematch_that_runs_no_test_does_not_say_that_they_pass(clawd, project):
+    write_tests(project / "test_a.py", test_a=False)
+    clawd("run", "--", *PYTEST)
+    (project / "conftest.py").write_text("import pytest\ndef pytest_runtest_setup(): pytest.skip()\n")
+    assert "Not all of them were seen to pass." in clawd("rematch").stderr
+    (project / "conftest.py").unlink()
+    write_tests(project / "test_a.py", test_a=True)
+    assert "They pass." in clawd("rematch").stderr
+
+
 def test_vitest_bail_fixes_nothing_that_it_did_not_reach(clawd, project):
     (project / "package.json").write_text("{}")
     (project / "a.test.js").write_text("".join(f"test('{name}', () => {{ throw 1 }})\n" for name in "ab"))

@@ -1,11 +1,12 @@
 import os
 import shlex
 import sys
+import time
 
 import click
 
 from clawd_wrap.cli._screen import can_ask, looking
-from clawd_wrap.ledger.rematch import Step, plan_rematch
+from clawd_wrap.ledger.rematch import Step, passed_since, plan_rematch
 from clawd_wrap.text import inert, shorten
 from clawd_wrap.wrap.again import run_wrapped
 
@@ -26,8 +27,9 @@ def command(boss: str | None, yes: bool, dry_run: bool) -> None:
     elif dry_run:
         click.echo("\n".join(map(_spell, plan.steps)))
     else:
+        started = time.time()
         _run(plan.steps, "--rematch")
-        if yes or _offer(plan.whole_suite):
+        if yes or _offer(plan.whole_suite, _news_since(started)):
             _run(plan.whole_suite)
 
 
@@ -44,11 +46,17 @@ def _run(steps: list[Step], *options: str) -> None:
         sys.exit(first_failure)
 
 
-def _offer(steps: list[Step]) -> bool:
+def _news_since(started: float) -> str:
+    """Many runners exit with 0 when they find no such test, or skip it."""
+    with looking() as (db, project):
+        return "They pass." if passed_since(db, project, started) else "Not all of them were seen to pass."
+
+
+def _offer(steps: list[Step], news: str) -> bool:
     commands = "; ".join(map(_spell, steps))
     if can_ask():
-        return click.confirm(f"They pass. Run the whole suite for the K.O. ({commands})?", default=True)
-    click.echo(f"They pass. For the K.O., run the whole suite: {commands}", err=True)
+        return click.confirm(f"{news} Run the whole suite for the K.O. ({commands})?", default=True)
+    click.echo(f"{news} For the K.O., run the whole suite: {commands}", err=True)
     return False
 
 

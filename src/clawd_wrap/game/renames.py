@@ -17,7 +17,7 @@ def renames(suite: Suite, run: Round, gone: list[str], new: list[str]) -> dict[s
     fresh = [failure for failure in outcome.failures if failure.name in wanted]
     missing = [test.failure for test in old if (sighting := run.in_source.get(test.failure.name)) and not sighting.live]
     unseen = [test.failure for test in old if test.failure.name not in run.in_source]
-    unedited = [test.failure for test in old if run.tree and test.tree == run.tree and "[" in test.failure.name]
+    unedited = [test.failure for test in old if run.tree and test.tree == run.tree]
     pairs: dict[str, str] = {}
     for candidates, key, any_number in (
         (missing, _name_in_file, True),  # its file was moved
@@ -50,8 +50,13 @@ def _name_in_file(failure: Failure) -> str | None:
     return failure.name.removeprefix(failure.file) if failure.file and failure.name.startswith(failure.file) else None
 
 
-def _name_without_parameters(failure: Failure) -> str:
-    return failure.name.partition("[")[0]
+def _name_without_parameters(failure: Failure) -> str | None:
+    """As in `test_a[1]`, or `m.C.test_a (n=1)` for a subtest."""
+    test, space, _ = failure.name.partition(" (")
+    if space and test.replace(".", "_").isidentifier():
+        return test
+    test, bracket, _ = failure.name.partition("[")
+    return test if bracket else None
 
 
 def _name_from_its_module(failure: Failure) -> tuple[str, str] | None:

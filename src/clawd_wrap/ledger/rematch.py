@@ -2,6 +2,7 @@
 
 import os
 from collections import defaultdict
+from itertools import takewhile
 from typing import NamedTuple
 
 from clawd_wrap.errors import ClawdError
@@ -40,6 +41,12 @@ def plan_rematch(db: Db, project: str, boss: str | None) -> Rematch | None:
                 raise ClawdError(f"{key.boss} counted its failures but did not name them, so rerun the whole suite")
             return _plan(key, list(suite.failing.values()), _replayable(db, key))
     return None
+
+
+def passed_since(db: Db, project: str, moment: float) -> bool:
+    """There was a run since then, and each was green."""
+    recent = takewhile(lambda run: run.finished_at >= moment, runs.latest(db, project, _RUNS_SEARCHED))
+    return {run.outcome.verdict for run in recent} == {"passed"}
 
 
 def _replayable(db: Db, key: SuiteKey) -> list[RunRecord]:
