@@ -19,7 +19,8 @@ def failures(cli, settings, monkeypatch):
     return examine
 
 
-def test_a_fresh_install_is_healthy_and_the_trial_leaves_the_pet_alone(clawd, home):
+def test_a_fresh_install_is_healthy_and_the_trial_leaves_the_pet_alone(clawd, home, project):
+    (project / ".claude").mkdir()
     before = clawd("doctor")
     assert before.returncode == 1
     assert "Run `clawd install`." in before.stdout
@@ -28,6 +29,13 @@ def test_a_fresh_install_is_healthy_and_the_trial_leaves_the_pet_alone(clawd, ho
     assert after.returncode == 0, after.stdout
     assert "✓ trial" in after.stdout
     assert not (home / "clawd" / "clawd.db").exists()
+
+
+def test_nothing_is_broken_for_someone_without_claude_code(failures, cli, settings, monkeypatch):
+    cli("uninstall --yes")
+    settings.parent.rmdir()
+    monkeypatch.setenv("PATH", "")
+    assert failures() == []
 
 
 def test_the_trial_notices_a_launcher_that_does_not_start(monkeypatch, tmp_path):

@@ -22,10 +22,13 @@ Files = dict[str, SettingsFile]
 
 
 def check_client() -> Iterator[Finding]:
+    paths = {scope: settings_file.path_of(scope) for scope in settings_file.scopes_here()} | {"managed": MANAGED}
     if not shutil.which("claude"):
+        if not any(path.parent.exists() for path in paths.values() if path != MANAGED):
+            yield Finding("claude", "note", "there is no sign of Claude Code", "If you use it, run `clawd install`.")
+            return
         yield Finding("claude", "note", "Claude Code is not on PATH")
     files = {}
-    paths = {scope: settings_file.path_of(scope) for scope in settings_file.scopes_here()} | {"managed": MANAGED}
     for scope, path in paths.items():
         try:
             files[scope] = settings_file.load(path)
