@@ -52,7 +52,7 @@ INTERPRETER = Launcher("node", options=_OPTIONS, idle="-e|--eval= -p|--print= -c
 
 
 _INDENT = r"(?P<indent> *+)"
-_TIME = re.compile(r" \([\d.]++ms\)(?P<note> # .*)?$")
+_TIME = re.compile(r" \([\d.]++ms\)(?:(?P<note> # )|$)")
 _TAP_NOTE = re.compile(r" # (?:SKIP|TODO|EXPECTED FAILURE)")
 _FILE = re.compile(r"(?:/.*|\S*)\.[cm]?[jt]sx?")
 _RED_LIMIT = 100_000

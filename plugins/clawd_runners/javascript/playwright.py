@@ -36,7 +36,7 @@ PLAYWRIGHT = Command(
 
 
 _TEST = r"(?:\[([^\]\n]*+)\] › )?([^:\n]++):(\d{1,9}):\d++ › (.*)"
-_COUNT = r"  \d+ (?:failed|interrupted|flaky|skipped|did not run|passed(?= \([\d.]+\w+\)$)|errors? w\w+ not a part)\b"
+_COUNT = r"  \d+ (?:failed|interrupted|flaky|skipped|did not run|passed(?= \([\d.]++\w+\)$)|errors? w\w+ not a part)\b"
 _JSON_LIMIT = 8_000_000
 _NOTICE = r"::notice title=\S+ Playwright Run Summary::"
 

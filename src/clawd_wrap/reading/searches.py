@@ -13,7 +13,7 @@ _LITERAL = r"\\\W|[^\\.^$*+?{\[(|]"
 _HEAD = re.compile(rf"\\d\+(?=[ /%](?![*?{{]))|(?:{_LITERAL})(?![*+?{{])")
 _FIRST_CHARACTER = re.compile(rf"(?:(?P<literal>{_LITERAL})|\\[dwS]|{_SET})(?![*?{{])")
 _LEADING_CHOICE = re.compile(r"(?:\(\?:(?P<words>[^\\()\[]++)\)|\[(?P<characters>[^\\^\[\]-]++)\])(?![*+?{])")
-_TOKEN = re.compile(rf"\\.|{_SET}|[()|]")
+_TOKEN = re.compile(rf"\\.|{_SET}?|[()|]")  # a set that is never closed runs to the end
 
 
 def any_line(patterns: Iterable[str], unless: str = "") -> re.Pattern[str]:

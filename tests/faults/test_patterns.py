@@ -1,0 +1,76 @@
+"""Every regular expression runs in linear time. None needs to be listed here: they are found in the source."""
+
+import ast
+import re
+
+import pytest
+
+from tests.faults.patterns.collection import Use, sites, uses_at, uses_by_module
+from tests.faults.patterns.growth import worst_flood
+from tests.faults.patterns.source import Source, files, sources
+
+# These are handed patterns that `declared` takes from where they are written.
+RELAYS = [
+    "clawd_wrap.reading.dispatch",
+    "clawd_wrap.reading.logs.markers",
+    "clawd_wrap.reading.vetting",
+    "clawd_wrap.render.characters.validation",
+]
+SAMPLE = """
+import re
+TAG, FIRST, SECOND = "t", re.compile("first"), re.compile(b"second")
+def _handed(start, text):
+    return re.fullmatch(start, text)
+def read(test, text):
+    own = re.compile(rf"{TAG} {re.escape(test.name)}", re.M)
+    found = [re.sub(pattern, "", text) for pattern in ("a", "b")]
+    return FIRST.match(text), list(map(own.search, found)), _handed("c", text), (SECOND,)
+"""
+
+
+@pytest.mark.parametrize("package", ["clawd_wrap", "clawd_runners"])
+def test_no_pattern_backtracks(project, package):
+    uses = {use: module for module, own in uses_by_module().items() if module.startswith(package) for use in own}
+    assert len(uses) > 200
+    assert [(module, use, flood) for use, module in uses.items() if (flood := worst_flood(use))] == []
+
+
+def test_no_use_of_re_is_missed(project):
+    texts = {name: path.read_text() for name, path in files()}
+    assert [name for name, text in texts.items() if re.search(r"from re import|import re as|import regex", text)] == []
+    assert [source.name for source in sources() if misses_a_use(source, texts[source.name])] == sorted(RELAYS)
+
+
+def misses_a_use(source, text):
+    written = re.findall(r"\bre\.(?!error|escape)[a-z]", ast.unparse(ast.parse(text)))
+    return len(written) != sum(bool(uses_at(source, call)) for call in sites(source))
+
+
+def test_each_pattern_is_found_with_the_way_it_is_used():
+    exec(SAMPLE, names := {})
+    source = Source("sample", SAMPLE, names)
+    assert {use for call in sites(source) for use in uses_at(source, call)} == {
+        Use(re.compile("first"), "match"),
+        Use(re.compile(b"second"), "findall"),
+        Use(re.compile("t name", re.M), "search"),
+        Use(re.compile("a"), "findall"),
+        Use(re.compile("b"), "findall"),
+        Use(re.compile("c"), "fullmatch"),
+    }
+
+
+@pytest.mark.parametrize(
+    ("slow", "method", "mended"),
+    [
+        (r".* .* failed$", "match", r"\S*+ .* failed$"),
+        (r"Tests: (?:\w+ ?)+!", "match", r"Tests: (?:\w++ ?)+!"),
+        (r"(?:ok|took \([\d.]+\w+\))", "match", r"(?:ok|took \([\d.]++\w+\))"),
+        (r"\s+$", "search", r"(?<!\s)\s+$"),
+        (r"(?s)<pasted-content>.*?</pasted-content>", "findall", r"(?s)<pasted-content>.*?(?:</pasted-content>|\Z)"),
+        (r"\[\^?\]?[^]]*+\]", "findall", r"\[\^?\]?[^]]*+\]?"),
+        (rb"\n\s*+passed", "findall", rb"\n *+passed"),
+    ],
+)
+def test_a_slow_pattern_is_caught_and_its_mended_form_is_not(slow, method, mended):
+    assert worst_flood(Use(re.compile(slow), method))
+    assert not worst_flood(Use(re.compile(mended), method))
