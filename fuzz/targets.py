@@ -5,15 +5,29 @@ import io
 import json
 import os
 import tempfile
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from unittest import mock
 
 from clawd_wrap import faults
+from clawd_wrap.claude.activity import Activity
+from clawd_wrap.claude.display.interruption import was_interrupted
 from clawd_wrap.claude.hooks.dispatch import answer
+from clawd_wrap.claude.hooks.requests import Requests
+from clawd_wrap.claude.opinion.window import read_window
 from clawd_wrap.errors import ClawdError
+from clawd_wrap.kit.outcome import Outcome
+from clawd_wrap.kit.selection import Invocation
+from clawd_wrap.reading import sieve
 from clawd_wrap.reading.detect import detect_line
+from clawd_wrap.reading.lines import plain
 from clawd_wrap.reading.logs.log import Log
+from clawd_wrap.reading.plugins import installed
 from clawd_wrap.reading.scanner import Scanner
+from clawd_wrap.referee.turns import Turn
+from clawd_wrap.store import reading
 
 TESTS = Path(__file__).resolve().parents[1] / "tests"
 SEED_BYTES = 6000
@@ -26,12 +40,26 @@ def command_line(data: bytes) -> None:
 
 
 def terminal(data: bytes) -> None:
-    whole, split = Scanner(), Scanner()
-    whole.feed(data)
-    for start in range(0, len(data), step := len(data) // 3 + 1):
-        split.feed(data[start : start + step])
-        split.progress()
-    assert whole.finish(1) == split.finish(1)
+    """After the output may come, each led by a NUL, the command that printed it and a 0 if that passed."""
+    output, command, status, *_ = *data.split(b"\0"), b"", b""
+    invocations, exit_code = detect_line(command.decode(errors="surrogateescape")), int(status != b"0")
+    whole, sifted = Scanner(invocations), Scanner(invocations)
+    whole.feed(output)
+    outcomes = whole.finish(exit_code)
+    with mock.patch.object(sieve, "FLOOD", 0):
+        for start in range(0, len(output), step := len(output) // 3 + 1):
+            sifted.feed(output[start : start + step])
+            sifted.progress()
+        assert sifted.finish(exit_code) == outcomes
+    for outcome in outcomes:
+        _follow_up(outcome, invocations, plain(output.decode(errors="replace")).splitlines())
+
+
+def _follow_up(outcome: Outcome, invocations: Sequence[Invocation], lines: Sequence[str]) -> None:
+    if failures := outcome.failures[:2]:
+        installed().excerpt(outcome.boss, failures[-1], lines)
+        for invocation in invocations:
+            installed().rematch(outcome.boss, invocation, failures)
 
 
 def log(data: bytes) -> None:
@@ -44,12 +72,27 @@ def log(data: bytes) -> None:
 
 
 def transcript(data: bytes) -> None:
-    with tempfile.NamedTemporaryFile(suffix=".jsonl") as file:
-        file.write(data + b"\n")
-        file.flush()
-        event = {"session_id": os.urandom(8).hex(), "transcript_path": file.name, "cwd": os.environ["CLAWD_HOME"]}
-        for name in ("UserPromptSubmit", "Stop"):
+    with _file_of(data) as path, reading() as db:
+        Activity(Turn("chat", 1, ".", 0, transcript=path), time.time(), {}).numbers()
+        Requests(db, time.time()).read(path, 0)
+        read_window(path, 3)
+        was_interrupted(path, 0)
+
+
+def hooks(data: bytes) -> None:
+    """The same through whole hooks and the store: too slow for the fuzzer, so it only gets seeded mutations."""
+    with _file_of(data + b'\n{"usage": {}}') as path:  # Stop waits for a last reply
+        event = {"session_id": os.urandom(8).hex(), "transcript_path": path, "cwd": os.environ["CLAWD_HOME"]}
+        for name in ("Stop", "UserPromptSubmit", "SessionEnd"):
             answer(json.dumps(event | {"hook_event_name": name, "prompt": "go"}).encode(), rewrites=False)
+
+
+@contextmanager
+def _file_of(rows: bytes) -> Iterator[str]:
+    with tempfile.NamedTemporaryFile(suffix=".jsonl") as file:
+        file.write(rows + b"\n")
+        file.flush()
+        yield file.name
 
 
 def check(target: Callable[[bytes], None], data: bytes) -> None:
@@ -64,12 +107,25 @@ def _commands() -> Iterator[bytes]:
     )
 
 
-def _files(*patterns: str) -> Callable[[], Iterator[bytes]]:
-    return lambda: (path.read_bytes()[-SEED_BYTES:] for pattern in patterns for path in sorted(TESTS.glob(pattern)))
+def _recordings() -> list[Path]:
+    return sorted(TESTS.glob("corpus/runs/*/*.out"))
+
+
+def _runs() -> Iterator[bytes]:
+    for number, path in enumerate(_recordings()):
+        truth = json.loads(path.with_suffix(".json").read_bytes())
+        command = ("", truth["command"], "make test", truth["command"])[number % 4]
+        yield path.read_bytes()[-SEED_BYTES:] + f"\0{command}\0{truth['exit']}".encode()
+
+
+def _rows() -> Iterator[bytes]:
+    for path in sorted(TESTS.glob("claude/payloads/*.jsonl")):
+        rows = path.read_bytes().splitlines()
+        yield from (b"\n".join(rows[at : at + 2]) for at in range(len(rows)))
 
 
 def _logs() -> Iterator[bytes]:
-    for number, text in enumerate(_files("corpus/runs/*/*.out")()):
+    for number, text in enumerate(path.read_bytes()[-SEED_BYTES:] for path in _recordings()):
         prefix = (b"2026-01-02T03:04:05.1234567Z ", b"#8 1.234 ", b"web-1  | ", b"[2026-01-02T03:04:05.123Z] ")[
             number % 4
         ]
@@ -82,7 +138,7 @@ def _logs() -> Iterator[bytes]:
 
 TARGETS = {
     "command-line": (command_line, _commands),
-    "terminal": (terminal, _files("corpus/runs/*/*.out")),
+    "terminal": (terminal, _runs),
     "log": (log, _logs),
-    "transcript": (transcript, _files("claude/payloads/*.jsonl")),
+    "transcript": (transcript, _rows),
 }

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from fuzz.targets import TARGETS, check
+from fuzz.targets import TARGETS, check, hooks
 from tests.faults import LONG
 
 FOUND = Path(__file__).parent / "fixtures"
@@ -19,9 +19,9 @@ def mutated(seeds, chance):
     return bytes(data)
 
 
-@pytest.mark.parametrize("name", TARGETS)
+@pytest.mark.parametrize("name", [*TARGETS, "hooks"])
 def test_mutations(name):
-    target, seeds = TARGETS[name]
+    target, seeds = TARGETS.get(name) or (hooks, TARGETS["transcript"][1])
     seeds, chance = list(seeds()), random.Random(name)
     for found in FOUND.glob(f"{name}-*"):
         check(target, found.read_bytes())
