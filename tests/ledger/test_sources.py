@@ -21,6 +21,9 @@ from clawd_wrap.ledger.sources import sightings
         ("f › cart › adds", "it('adds up', () => {})", False),
         ("f > adds", "test.skip('adds', () => {})", False),
         ("pkg.TestX", "func TestX(t *testing.T) {\n\tt.Skip()\n}", False),
+        ("a.io/pkg.TestX/two_words#01", "func TestX(t *testing.T) {\n}", True),
+        ("a.io/pkg.TestX/two_words#01", "func TestY(t *testing.T) {\n}", False),
+        ("Shop.Tests/f::test_x", "def test_x():\n    pass", True),
         ("tests::adds", "#[test]\n#[ignore]\nfn adds() {}", False),
     ],
 )

@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.fights import PYTEST, ask, write_tests
 from tests.support.git import commit_all, git
-from tests.support.programs import need
+from tests.support.programs import TOOLS, need
 
 
 @pytest.fixture(autouse=True)
@@ -67,6 +67,17 @@ def test_vitest_bail_fixes_nothing_that_it_did_not_reach(clawd, project):
     for options in ([], ["--bail", "1"]):
         clawd("run", "--", need("vitest"), "run", "--globals", *options)
     assert (ask("last")["failed"], ask("status")["bosses"][0]["hp"]) == (1, 2)
+
+
+def test_deleting_a_go_test_with_failing_subtests_is_no_fix(clawd, project, monkeypatch):
+    monkeypatch.setenv("GOCACHE", str(TOOLS / "go-cache"))
+    (project / "go.mod").write_text("module a.io/m\n")
+    kept = 'package m\nimport "testing"\nfunc TestKept(t *testing.T) {}\n'
+    failing = 'func TestX(t *testing.T) { t.Run("two words", func(t *testing.T) { t.Error("no") }) }\n'
+    for source in (kept + failing, kept):
+        (project / "m_test.go").write_text(source)
+        clawd("run", "--", need("go"), "test", "./...")
+    assert (ask("last")["event"], ask("last")["vanished"]) == ("fled", ["a.io/m.TestX/two_words"])
 
 
 def test_stashing_the_work_is_no_fix(clawd, project):

@@ -13,6 +13,7 @@ _TESTS_LOOKED_UP = 400
 _FILE_LIMIT = 1 << 20
 _MENTIONS_TRIED = 50
 _DEFINITION = r"(?m)^[ \t]*+(?:(?:async )?def test|func Test|(?:it|test|specify)[ (.]|#\[[\w:]*test|@Test\b)"
+_GO_PARENT = r"\.((?:Test|Fuzz)(?![a-z])\w*+)/"  # a subtest's own name is made as it runs
 _SKIP_MARK = r"(?:@[\w.]*(?:skip|xfail|expectedFailure|Disabled|Ignore)\b|#\[ignore|\[(?:Ignore|Skip))"
 _SKIP_CALL = r"(?:\.(?:skip|todo|fixme|fails|failing)|\bx(?:it|test|describe))[ (]['\"`]$"
 _SKIP_INSIDE = r"\s*+(?:\w++\.(?:[sS]kip(?:f|Now|Test)?|xfail)\(|(?:skip|pending)(?: ['\"]|\n))"
@@ -69,6 +70,8 @@ def _words(name: str) -> list[str]:
     """What the test's groups and then the test are called in its file: titles, or identifiers."""
     if " › " in name or " > " in name:
         return re.split(" [›>] ", name)[-3:]
+    if parent := re.search(_GO_PARENT, name):
+        return [parent[1]]
     return re.findall(r"\w+", name.partition("[")[0].partition("(")[0])[-2:]
 
 
