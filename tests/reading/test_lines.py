@@ -17,6 +17,7 @@ def cleaned(chunks, marks=()):
     [
         (b"\x1b[1;31mred\x1b[0m\x1b(B\r\nnext", "\nred\nnext"),
         (b"test result: \x1b[32mok\x1b[m\x0f. \x0e88\x0f passed\r\n", "\ntest result: ok. 88 passed"),
+        (b"ok\x1b[m\x0f$<2>. $<2>\n", "\nok. $<2>"),
         (b"1/2\r\x1b[K2/2\r\r\n", "\n1/2\r2/2"),
         (b"old\x1b[1A\x1b[2K\x1b[1Gnew\n", "\nold\rnew"),
         (b"\x1b]8;;file:///a\x1b\\a\x1b]8;;\x1b\\ \x1b]9;4;1\x07b\x1b[?25l\x1b=\n", "\na b"),

@@ -18,7 +18,9 @@ _COLOUR = re.compile(rb"\x1b\[[0-9;]*+[mK]")
 _MOVE = re.compile(r"\x1b(?:\[[0-9;]*+[ABDEFGHdf]|[8Mc])")
 _FORWARD = re.compile(r"\x1b\[[0-9]*+C")
 _ESCAPE = re.compile(r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]?|[\]P_^X][^\x07\x1b\r\n]*+\x07?|[ -/]*+[0-~]?)")
-_SHIFTS = "\x0e\x0f"  # between character sets: under tmux, screen and the Linux console, part of a colour reset
+# Between character sets. One ends a colour under tmux, screen and the Linux console; for a vt100, with padding.
+_SHIFTS = ("\x0e", "\x0f")
+_PADDED_SHIFT = "\x0f$<2>"
 _RUBBED_OUT = re.compile(r"[^\r\n\x08]?\x08")
 _IDLE_RETURN = re.compile(r"\r(?![^\r\n])")
 
@@ -43,7 +45,7 @@ def _without_controls(text: str) -> str:
         text = pattern.sub(replacement, text)
     for shift in _SHIFTS:
         if shift in text:
-            text = text.replace(shift, "")
+            text = text.replace(_PADDED_SHIFT, "").replace(shift, "")
     if "\x08" in text:
         text = _RUBBED_OUT.sub("", text)
     return _IDLE_RETURN.sub("", text) if "\r" in text else text
