@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
+from clawd_wrap import faults
 from clawd_wrap.claude.statusline_command import statusline_entry
 from clawd_wrap.kit.outcome import Failure
 from clawd_wrap.launcher import launcher_argv
@@ -31,11 +32,12 @@ COMMANDS += ["simulate 9000", "statusline", "statusline --layout sprite", "remat
 def tainted(project):
     editor.set_value("name", HOSTILE)
     log = RunLog(load_settings())
-    log.feed(HOSTILE.encode())
+    log.feed(HOSTILE.replace("\r", "\n").encode())  # a return would overwrite what precedes it
+    faults.log(HOSTILE)
     result = outcome(Failure(f"test_{HOSTILE}", HOSTILE, 1))
     enter(project, result, at=time.time(), command=HOSTILE, argv=(HOSTILE,), log=log.save())
     with writing() as db:
-        pets.save(db, pets.every(db)[0]._replace(personality=HOSTILE))
+        pets.save(db, pets.every(db)[0]._replace(name=HOSTILE, personality=HOSTILE))
 
 
 def is_inert(text):

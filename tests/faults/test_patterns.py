@@ -9,7 +9,7 @@ from tests.faults.patterns.collection import Use, sites, uses_at, uses_by_module
 from tests.faults.patterns.growth import worst_flood
 from tests.faults.patterns.source import Source, files, sources
 
-# These are handed patterns that `declared` takes from where they are written.
+# One call in each is handed patterns that `declared` takes from where they are written.
 RELAYS = [
     "clawd_wrap.reading.dispatch",
     "clawd_wrap.reading.logs.markers",
@@ -38,12 +38,13 @@ def test_no_pattern_backtracks(project, package):
 def test_no_use_of_re_is_missed(project):
     texts = {name: path.read_text() for name, path in files()}
     assert [name for name, text in texts.items() if re.search(r"from re import|import re as|import regex", text)] == []
-    assert [source.name for source in sources() if misses_a_use(source, texts[source.name])] == sorted(RELAYS)
+    missed = {source.name: count for source in sources() if (count := uses_missed(source, texts[source.name]))}
+    assert missed == dict.fromkeys(RELAYS, 1)
 
 
-def misses_a_use(source, text):
+def uses_missed(source, text):
     written = re.findall(r"\bre\.(?!error|escape)[a-z]", ast.unparse(ast.parse(text)))
-    return len(written) != sum(bool(uses_at(source, call)) for call in sites(source))
+    return len(written) - sum(bool(uses_at(source, call)) for call in sites(source))
 
 
 def test_each_pattern_is_found_with_the_way_it_is_used():
