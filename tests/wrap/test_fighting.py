@@ -142,3 +142,14 @@ def test_modules_on_the_commands_pythonpath_are_not_ours(clawd, project, monkeyp
     monkeypatch.setenv("PYTHONPATH", str(project))
     done = clawd("run", "--", "sh", "-c", 'echo "$PYTHONPATH"')
     assert (done.stdout, done.stderr) == (f"{project}\n", "")
+
+
+def test_last_shows_several_cases_of_one_test(suite, clawd):
+    cases = "import pytest\n@pytest.mark.parametrize('n', range(5))\ndef test_rate(n): assert n == 9\n"
+    suite.write_text(cases + "def test_rates(): assert 7 == 8\n")
+    clawd("run", "--", *PYTEST)
+    few = clawd("last", "test_rate")
+    assert [f"assert {n} == 9" in few.stdout for n in range(5)] == [True, True, True, False, False]
+    assert "2 more cases" in few.stderr and "7 == 8" not in few.stdout
+    every = clawd("last", "test_rate", "--all")
+    assert "assert 4 == 9" in every.stdout and not every.stderr

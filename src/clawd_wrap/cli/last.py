@@ -2,13 +2,15 @@ import click
 
 from clawd_wrap.cli._screen import echo_json, json_option, looking, open_screen
 from clawd_wrap.errors import ClawdError
-from clawd_wrap.ledger.last import last_failure_of, last_fields, last_run
+from clawd_wrap.ledger.last import last_failures_of, last_fields, last_run
 from clawd_wrap.ledger.replay import failure_lines, log_lines
 from clawd_wrap.ledger.tree import changes_since
 from clawd_wrap.ledger.views import last_lines
+from clawd_wrap.text import plural
 
 _NO_RUN = "no test run is recorded for this project; start one with `clawd run -- COMMAND`"
 _NAMES_SHOWN = 30
+_CASES_SHOWN = 3
 
 
 @click.command("last")
@@ -22,7 +24,7 @@ def command(test: str | None, show_log: bool, show_all: bool, as_json: bool) -> 
     With TEST, part of a failing test's name, show just that test's failure from the log.
     """
     if test:
-        _show_failure(test, as_json)
+        _show_failure(test, show_all, as_json)
         return
     screen = open_screen()
     with looking() as (db, project):
@@ -39,14 +41,18 @@ def command(test: str | None, show_log: bool, show_all: bool, as_json: bool) -> 
         click.echo("\n".join(last_lines(last, changes_since(last.run), screen.look, screen.now, limit)))
 
 
-def _show_failure(test: str, as_json: bool) -> None:
+def _show_failure(test: str, show_all: bool, as_json: bool) -> None:
     with looking() as (db, project):
-        run, failure = last_failure_of(db, project, test)
+        run, cases = last_failures_of(db, project, test)
         last = last_run(db, run.project)
-    lines = failure_lines(run, failure)
+    shown = cases if show_all else cases[:_CASES_SHOWN]
+    lines = failure_lines(run, shown)
     if as_json:
-        echo_json({"test": failure.name, "finished_at": run.finished_at, "log": lines})
+        names = [case.name for case in cases]
+        echo_json({"test": names[0], "cases": names, "finished_at": run.finished_at, "log": lines})
         return
     if last and last.run.id != run.id:
         click.echo("clawd: this is from an earlier run; the test did not fail in the last one", err=True)
     click.echo("\n".join(lines))
+    if left_out := len(cases) - len(shown):
+        click.echo(f"clawd: {plural(left_out, 'more case')} of this test failed; --all shows every one", err=True)

@@ -1,5 +1,6 @@
 """A project's last run, and what became of its tests."""
 
+import re
 from typing import Any, NamedTuple
 
 from clawd_wrap.errors import ClawdError
@@ -13,6 +14,8 @@ from clawd_wrap.store.suites import SuiteKey
 from clawd_wrap.text import shorten
 
 _RUNS_SEARCHED = 200
+# What follows a test's own name in that of a case: parameters, a data set, a namesake's number, or Go's subtest.
+_CASE = re.compile(r"[\[(]| with data set | #\d|(?P<own>\.(?:Test|Fuzz)\w*+)/")
 
 
 class Last(NamedTuple):
@@ -25,22 +28,41 @@ def last_run(db: Db, project: str) -> Last | None:
     return run and Last(run, suites.load(db, SuiteKey(project, run.boss, run.root)).suite)
 
 
-def last_failure_of(db: Db, project: str, words: str) -> tuple[RunRecord, Failure]:
-    """The latest run in which a test whose name holds `words` failed."""
+def last_failures_of(db: Db, project: str, words: str) -> tuple[RunRecord, list[Failure]]:
+    """The latest run in which a test whose name holds `words` failed, and that test's matching cases."""
     for run in runs.latest(db, project, _RUNS_SEARCHED):
-        if failure := pick_failure(run.outcome.failures, words):
-            return run, failure
+        if matches := _matching(run.outcome.failures, words):
+            if len({_without_case(failure.name) for failure in matches}) > 1:
+                raise _ambiguous(matches, words)
+            return run, matches
     raise ClawdError(f"no test named like {shorten(words, 80)!r} failed in this project's recent runs")
 
 
 def pick_failure(failures: tuple[Failure, ...], words: str) -> Failure | None:
-    holding = [failure for failure in failures if words in failure.name]
-    exact = [failure for failure in holding if failure.name == words]
-    matches = exact or [failure for failure in holding if failure.name.endswith(words)] or holding
+    matches = _matching(failures, words)
     if len(matches) > 1:
-        examples = ", ".join(shorten(failure.name, 80) for failure in matches[:3])
-        raise ClawdError(f"{len(matches)} failing tests match {shorten(words, 80)!r}, such as {examples}")
+        raise _ambiguous(matches, words)
     return matches[0] if matches else None
+
+
+def _matching(failures: tuple[Failure, ...], words: str) -> list[Failure]:
+    holding = [failure for failure in failures if words in failure.name]
+    return (
+        [failure for failure in holding if failure.name == words]
+        or [failure for failure in holding if failure.name.endswith(words)]
+        or [failure for failure in holding if _without_case(failure.name).endswith(words)]
+        or holding
+    )
+
+
+def _without_case(name: str) -> str:
+    case = _CASE.search(name)
+    return name[: case.start()].rstrip() + (case["own"] or "") if case else name
+
+
+def _ambiguous(matches: list[Failure], words: str) -> ClawdError:
+    examples = ", ".join(shorten(failure.name, 80) for failure in matches[:3])
+    return ClawdError(f"{len(matches)} failing tests match {shorten(words, 80)!r}, such as {examples}")
 
 
 def run_fields(run: RunRecord | None) -> dict[str, Any]:

@@ -1,9 +1,13 @@
 """A saved log as plain lines: whole, or just one test's failure."""
 
+import re
 import time
+from collections.abc import Sequence
 from contextlib import suppress
+from itertools import islice
 
 from clawd_wrap.errors import ClawdError
+from clawd_wrap.kit.excerpt import untwinned
 from clawd_wrap.kit.outcome import Failure
 from clawd_wrap.ledger.digest import Digest
 from clawd_wrap.ledger.logs import read_log
@@ -13,6 +17,9 @@ from clawd_wrap.reading.plugins import installed
 from clawd_wrap.store import StoreError, writing
 from clawd_wrap.store.runs import RunRecord
 from clawd_wrap.text import inert, shorten
+
+_QUALIFIER_END = re.compile(r" [›>] |::?|[/.#](?=\w)")
+_QUALIFIERS_DROPPED = 20
 
 
 def log_lines(run: RunRecord) -> list[str]:
@@ -35,10 +42,21 @@ def _plain_lines(run: RunRecord) -> list[str]:
     return [inert(line.rpartition("\r")[2].expandtabs()) for line in text.split("\n")[1:]]
 
 
-def failure_lines(run: RunRecord, failure: Failure) -> list[str]:
+def failure_lines(run: RunRecord, failures: Sequence[Failure]) -> list[str]:
+    """Their reports with an empty line between. One that several share is given once."""
     log = _plain_lines(run)
-    # Without a report, as under --tb=no, the lines that name the test are all that there is.
-    lines = installed().excerpt(run.boss, failure, log) or [line for line in log if failure.name in line]
-    if not lines:
-        raise ClawdError(f"cannot find where the log reports {shorten(failure.name, 80)}; try `clawd last --log`")
-    return lines
+    reports = dict.fromkeys(tuple(report) for failure in failures if (report := _report(run.boss, failure, log)))
+    if not reports:
+        raise ClawdError(f"cannot find where the log reports {shorten(failures[0].name, 80)}; try `clawd last --log`")
+    return [line for report in reports for line in ("", *report)][1:]
+
+
+def _report(boss: str, failure: Failure, log: list[str]) -> list[str]:
+    return installed().excerpt(boss, failure, log) or lines_naming(failure.name, log)
+
+
+def lines_naming(name: str, log: list[str]) -> list[str]:
+    """All that there is without a report, as under --tb=no. The runner may print the name without its file or group."""
+    starts = [0, *(match.end() for match in islice(_QUALIFIER_END.finditer(name), _QUALIFIERS_DROPPED))]
+    own_names = filter(None, (spelling[start:] for start in starts for spelling in (name, untwinned(name)[0])))
+    return next(filter(None, ([line for line in log if own in line] for own in own_names)), [])
