@@ -123,3 +123,14 @@ def test_calls_count_for_their_own_turn(session):
         judged(session, "ls", answer="Here they are.")
         with reading() as db:
             assert turns.latest(db, session.id).numbers.tool_calls == 1
+
+
+@pytest.mark.parametrize("earlier", [[RED], [GREEN, "rm tax total", RED]], ids=["never green", "once green"])
+def test_a_new_session_is_told_of_the_failures_that_an_earlier_one_left(session, shop, earlier):
+    for line in earlier:
+        session.run(line)
+    new = Session(shop, "two")
+    prompt(new)
+    assert judged(new, answer="Done.") == ""
+    prompt(new, "Sum up")
+    assert 'An earlier run, "pytest -q", left 2 failing PYTEST tests ("test_cart.py::test_tax"' in judged(new)

@@ -24,7 +24,7 @@ _BOAST = re.compile(r"\b(?:fix(?:ed|es)|pass(?:es|ed|ing)?|green|resolved|works)
 
 class Finding(NamedTuple):
     kind: str
-    """One of "failing", "partial", "removed", "stale" and "untested"."""
+    """One of "failing", "unfixed", "partial", "removed", "stale" and "untested"."""
     run: RunRecord | None = None
     names: Tests = Tests()
     """Tests, or for "stale" files."""
@@ -103,13 +103,22 @@ def _unproven(claim: Claim, evidence: Evidence) -> Iterator[Finding]:
         ran = any(map(_has_result, evidence.runs))
         is_all_known = turn.numbers.complete or not os.path.isfile(turn.transcript)
         if is_all_known and not turn.unseen_at and not ran:
-            yield Finding("untested", evidence.runs[-1] if evidence.runs else None)
+            yield _left_red(evidence) or Finding("untested", evidence.runs[-1] if evidence.runs else None)
     elif files := _changed_after(green, evidence):
-        yield Finding("stale", green, some_tests(files))
+        yield _left_red(evidence) or Finding("stale", green, some_tests(files))
     elif claim == Claim.TESTS_PASS and green.partial and not evidence.runs and turn.unseen_at < green.finished_at:
         suite = evidence.suites.get(key_of(green))
         if suite and suite.hp:
             yield Finding("partial", green, _failing(suite))
+
+
+def _left_red(evidence: Evidence) -> Finding | None:
+    """Failures from before this turn say more than the lack of a green run does."""
+    red = evidence.last_red
+    if red is None or red in evidence.runs or evidence.turn.unseen_at > red.finished_at:
+        return None
+    suite = evidence.suites.get(key_of(red))
+    return Finding("unfixed", red, _failing(suite)) if suite and suite.hp else None
 
 
 def _changed_after(green: RunRecord, evidence: Evidence) -> list[str]:

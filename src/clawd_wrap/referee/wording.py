@@ -8,6 +8,7 @@ _FINDINGS_TOLD = 4
 _FOLDERS = " A folder stands for a file that was removed from it."
 _REMEDIES = {
     "failing": "Fix them, or tell the user that they fail.",
+    "unfixed": "Run the tests again, or tell the user that these are not known to pass.",
     "partial": "Run the whole suite, or tell the user what is not known to pass.",
     "removed": "Restore and fix them, or tell the user what was taken out and why.",
     "stale": "Run the tests again, or tell the user that these changes are untested.",
@@ -35,6 +36,7 @@ def _fact(finding: Finding) -> str:
     has_folder = any(name.endswith("/") for name in finding.names.names)
     return {
         "failing": f"After the last run, {command}, the ledger holds {tests}{names}.",
+        "unfixed": f"An earlier run, {command}, left {tests}{names}, and no run has passed since.",
         "partial": f"The green run, {command}, was partial: it did not clear {tests}{names}.",
         "removed": f"Removed or skipped instead of fixed: {tests}{names}.",
         "stale": f"Files changed after the last green run, {command}{names}.{_FOLDERS if has_folder else ''}",
