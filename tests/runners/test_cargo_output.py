@@ -22,6 +22,29 @@ def test_a_stop_at_the_first_red_binary_finishes_only_that_one():
     assert (outcome.complete, outcome.finished_units) == (False, {"--lib"})
 
 
+@pytest.mark.parametrize(
+    ("options", "hint", "complete"),
+    [
+        ("--lib", "--lib", True),
+        ("--test lib", "--test lib", True),
+        ("-p ledger --lib", "-p ledger --lib", True),
+        ("--lib", "-p ledger --lib", False),
+        ("--lib", "", False),
+        ("--lib --no-fail-fast", "", True),
+        ("--lib --test it", "--lib", False),
+        ("--lib --bins", "--lib", False),
+        ("--test 'l*'", "--test lib", False),
+        ("-p ledger -p net --lib", "-p ledger --lib", False),
+        ("--workspace --lib", "-p ledger --lib", False),
+        ("", "", False),
+    ],
+)
+def test_a_red_run_of_the_only_target_is_complete(options, hint, complete):
+    said = f"error: test failed, to rerun pass `{hint}`" if hint else ""
+    output = "running 1 test\ntest a ... FAILED\ntest result: FAILED. 0 passed; 1 failed; 0 ignored\n"
+    assert read(f"{output}{said}\n", f"cargo test {options}", 101).complete == complete
+
+
 def test_the_order_between_stdout_and_stderr_does_not_matter():
     lines = captured("cargo-test-no-fail-fast").splitlines(True)
     cargo_last = sorted(lines, key=lambda line: line.lstrip().startswith((b"Running", b"Doc-tests", b"error:")))

@@ -14,6 +14,17 @@ def _select(arguments: Arguments) -> Selection:
     return arguments.selection(filters=["only ignored"] if arguments.has("--ignored") else ())
 
 
+def names_one_target(arguments: Arguments) -> bool:
+    """One per package, that is: a workspace may select several packages by default."""
+    targets = [option for option in ("--lib", "--doc") if arguments.has(option)]
+    targets += arguments.values("--bin", "--test", "--example", "--bench")
+    packages = arguments.values("--package")
+    is_open = arguments.has("--bins", "--tests", "--examples", "--benches", "--all-targets", "--workspace")
+    return (
+        len(targets) == 1 and len(packages) <= 1 and not is_open and set("*?[").isdisjoint("".join(targets + packages))
+    )
+
+
 CARGO = Command(
     "CARGO",
     "cargo cross",
@@ -38,7 +49,7 @@ CARGO = Command(
     idle="--no-run --list --unit-graph",
     keep_going="--no-fail-fast",
     chdir="-C= --manifest-path=",
-    stops_early=True,
+    stops_early=lambda arguments: not names_one_target(arguments),  # then the reader decides
     select=_select,
 )
 RUSTUP = Launcher("rustup", verbs=("run",), skips=1)

@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import TypeVar
 
+from clawd_runners.rust.cargo import CARGO, names_one_target
 from clawd_runners.rust.targets import TARGET, Target, doc_test, full_name
-from clawd_wrap.api import Reader, counted, hookimpl, on, on_all
+from clawd_wrap.api import Arguments, Reader, counted, hookimpl, on, on_all
 
 Item = TypeVar("Item")
 
@@ -173,7 +174,15 @@ class CargoTest(Reader):
                 target = hinted
             # The root package is named by `--workspace` but not by a plain run, and must have one name in both.
             self._settle(binary, target._replace(package="") if target and binary.in_root_package else target)
-        self.run.stopped |= bool(self.to_rerun) and not self.kept_going
+        self.run.stopped |= not self.kept_going and self._may_have_left_binaries()
+
+    def _may_have_left_binaries(self) -> bool:
+        arguments = Arguments(CARGO, self.argv[1:])
+        if not names_one_target(arguments):
+            return bool(self.to_rerun)
+        # Cargo's hint names a package if it was to test several.
+        is_one_package = arguments.has("--package") or (self.to_rerun and not self.to_rerun[0].package)
+        return any(binary.red for binary in self.binaries) and not (is_one_package or arguments.has("--no-fail-fast"))
 
     def _announced(self) -> Iterator[Target]:
         """The targets as cargo would spell them if they failed; none if they do not pair up with the reports."""

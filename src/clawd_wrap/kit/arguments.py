@@ -64,7 +64,9 @@ class Arguments:
     def fail_fast(self) -> bool:
         if self.command.launcher and stops_early(self.words):
             return True
-        return (self.command.stops_early or self._switched_on("fail_fast")) and not self._switched_on("keep_going")
+        declared = self.command.stops_early
+        by_default = declared(self) if callable(declared) else declared
+        return (by_default or self._switched_on("fail_fast")) and not self._switched_on("keep_going")
 
     @property
     def folders(self) -> list[str]:

@@ -65,8 +65,8 @@ class Command(NamedTuple):
     """An environment variable that holds more options."""
     clusters: bool = True
     """`-xq` means `-x -q`. False for tools whose long options have one dash."""
-    stops_early: bool = False
-    """A red run stops early by default."""
+    stops_early: bool | Callable[[Arguments], bool] = False
+    """A red run stops early by default; a function, if that depends on the arguments."""
     runs_here: bool = False
     """Given no path, it runs only what is under the working folder."""
     launcher: bool = False
