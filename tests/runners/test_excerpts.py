@@ -16,6 +16,12 @@ from tests.support.reruns import report_in, report_of
         ("mix/doctests-and-tests", "the discount", "left:  90", "RuntimeError"),
         ("bats/tap-failures", "exits zero", "line 2", "reads stdin"),
         ("bats/pretty-timeout-pty", "exits", "line 2", "waits"),
+        ("karma/spec-prints", "tax uses the rate", "16 is not 19", "85 is not 90"),
+        ("karma/mocha-prints", "joins words", "Error: a b", "85 is not 90"),
+        ("karma/mocha-prints", "tax uses the rate", "16 is not 19", "85 is not 90"),
+        ("pytest/sugar-pty", "quantity_multiplies", "test_cart.py:7", "% █"),
+        ("pytest/sugar-pty", "unknown_region", "KeyError", "Results ("),
+        ("make/automake-folders-verbose", "sub/x.sh", "XPASS x.sh (exit status: 0)", "e.sh"),
         ("plugin/fail", "is fed", "Received", "boom"),
     ],
 )
@@ -84,6 +90,17 @@ Tax
    │ second
 Tests: 2, Assertions: 2, Failures: 2.
 """,
+    "phpunit, labels of several lines": """PHPUnit 9.6.7 by Sebastian Bergmann and contributors.
+There were 2 failures:
+1) CartTest::testSum with data set "prices:
+low" (1)
+first
+2) CartTest::testSum with data set "prices:
+high" (2)
+second
+FAILURES!
+Tests: 2, Assertions: 2, Failures: 2.
+""",
     "mocha": """  0 passing (2ms)
   2 failing
   1) works:
@@ -92,6 +109,17 @@ Tests: 2, Assertions: 2, Failures: 2.
   2) works:
      Error: second
       at Context.<anonymous> (b.js:1:1)
+""",
+    "karma, two browsers": """Chrome 120 (Linux) works FAILED
+\tError: first
+Firefox 121 (Linux) works FAILED
+\tError: first
+Chrome 120 (Linux) works FAILED
+\tError: second
+Firefox 121 (Linux) works FAILED
+\tError: second
+Chrome 120 (Linux): Executed 2 of 2 (2 FAILED)
+Firefox 121 (Linux): Executed 2 of 2 (2 FAILED)
 """,
     "cypress": """  (Run Starting)
   Running:  a.cy.js    (1 of 2)

@@ -108,6 +108,12 @@ def test_phpunit(fight):
     assert fight(["phpunit", "tests"], "tests/CartTest.php", PHPUNIT, status=0) == sorted(AWKWARD)
 
 
+def test_phpunit_reruns_data_sets_whose_labels_have_several_lines(fight):
+    source = PHPUNIT.replace('"-x"', r'"-x\nlow", "-x\nhigh"')
+    ran = fight(["phpunit", "tests"], "tests/CartTest.php", source, status=0)
+    assert ran == sorted([*AWKWARD, "-x", "low", "high"])
+
+
 def test_mix(fight, clawd, project):
     (project / "mix.exs").write_text(MIX)
     (project / "test").mkdir()

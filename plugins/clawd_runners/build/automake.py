@@ -3,8 +3,10 @@
 import posixpath
 import re
 from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
 
-from clawd_wrap.api import Reader, hookimpl, on
+from clawd_wrap.api import Failure, Reader, excerpt, hookimpl, on
 
 _KEPT = 100_000
 
@@ -92,3 +94,16 @@ class Automake(Reader):
 @hookimpl
 def clawd_readers() -> list[type[Reader]]:
     return [Automake]
+
+
+@hookimpl
+def clawd_excerpt(boss: str, failure: Failure, lines: Sequence[str]) -> list[str] | None:
+    """The test's section of its folder's log, which is echoed under VERBOSE=1."""
+    if boss != Automake.boss or failure.unit is None:
+        return None
+    log, test = posixpath.join(failure.unit, "test-suite.log"), failure.name.removeprefix(f"{failure.unit}/")
+    echoed = excerpt(lines, rf"   \S.*: {re.escape(log)}$", r"={76}$") or []
+    titles = [at for at, (line, under) in enumerate(pairwise(echoed)) if line and under == "=" * len(line)]
+    spellings = (test, posixpath.splitext(test)[0])  # a declared extension is left out
+    sections = (echoed[start:end] for start, end in pairwise([*titles, len(echoed)]))
+    return next((section for section in sections if section[0].partition(": ")[2] in spellings), None)

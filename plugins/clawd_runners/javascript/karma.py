@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from clawd_runners._shared import lines_from
 from clawd_runners.javascript.tree import Tree
 from clawd_wrap.api import Command, Failure, Reader, excerpt, hookimpl, on, untwinned
 
@@ -22,6 +23,17 @@ KARMA = Command(
 
 _BROWSER = r"(?P<browser>[A-Z][^()\n]*+\([^()\n]*+\))"
 _BROWSERS = ("Chrom", "HeadlessChrome", "Firefox", "WebKit", "Safari", "Edge", "Electron", "PhantomJS")
+_TREE_LINE = r"(?P<indent>(?:  )++)(?:(?P<mark>[✓✔✗✖-]) )?(?P<title>\S.*)"
+
+
+def _failed_in(tree: Tree, match: re.Match[str]) -> str | None:
+    """Follow one line of the tree, and name its spec if that failed."""
+    depth = len(match["indent"]) // 2 - 1
+    if not match["mark"]:
+        tree.open(depth, match["title"])
+    elif match["mark"] in "✗✖" and not match["title"].endswith("(skipped)"):
+        return tree.name(depth, match["title"])
+    return None
 
 
 class Karma(Reader):
@@ -65,14 +77,11 @@ class Karma(Reader):
             self.names_from[name] = browser
             self.run.fail(name)
 
-    @on(r"(?P<indent>(?:  )++)(?:(?P<mark>[✓✔✗✖-]) )?(?P<title>\S.*)")
+    @on(_TREE_LINE)
     def tree_line(self, match: re.Match[str]) -> None:
         """The spec and mocha reporters."""
-        depth = len(match["indent"]) // 2 - 1
-        if not match["mark"]:
-            self.tree.open(depth, match["title"])
-        elif match["mark"] in "✗✖" and not match["title"].endswith("(skipped)"):
-            self._fail(self.tree.name(depth, match["title"]), "")
+        if name := _failed_in(self.tree, match):
+            self._fail(name, "")
 
     @on(r"SUMMARY:$")
     def mocha_summary(self, match: re.Match[str]) -> None:
@@ -103,5 +112,17 @@ def clawd_readers() -> list[type[Reader]]:
 
 @hookimpl
 def clawd_excerpt(boss: str, failure: Failure, lines: Sequence[str]) -> list[str] | None:
-    start = rf"{_BROWSER} {re.escape(untwinned(failure.name)[0])} FAILED$"
-    return excerpt(lines, start, r"\S") if boss == KARMA.boss else None
+    if boss != KARMA.boss:
+        return None
+    name, nth = untwinned(failure.name)
+    # Every browser reports the spec, so namesakes are counted within one.
+    heading = next(filter(re.compile(rf"{_BROWSER} {re.escape(name)} FAILED$").match, lines), "")
+    return excerpt(lines, f"{re.escape(heading)}$", r"\S", nth=nth) if heading else _report_in_tree(lines, name, nth)
+
+
+def _report_in_tree(lines: Sequence[str], name: str, nth: int) -> list[str] | None:
+    lines, tree, starts = lines_from(lines, "FAILED TESTS:$"), Tree(" "), []
+    for at, match in enumerate(map(re.compile(_TREE_LINE).match, lines)):
+        if match and _failed_in(tree, match) == name:
+            starts.append(at)
+    return excerpt(lines[starts[:nth][-1] :], "", r" *+[✓✔✗✖] |\S|$") if starts else None

@@ -16,6 +16,7 @@ from clawd_wrap.api import (
     hookimpl,
     on,
     on_all,
+    untwinned,
 )
 
 PHPUNIT = Command(
@@ -146,6 +147,16 @@ def _without_arguments(title: str) -> str:
     return name + ((match[1] or "") if match else mark + data_set)
 
 
+def _has_cut_label(name: str) -> bool:
+    """A name holds only the first line of a data set's label, so several may share it."""
+    return ' with data set "' in name and not name.endswith('"')
+
+
+def _filter(name: str) -> str:
+    pattern = rf"{re.escape(untwinned(name)[0])}[\s\S]*" if _has_cut_label(name) else re.escape(name)
+    return pattern.replace("/", r"\/")
+
+
 @hookimpl
 def clawd_commands() -> list[Command]:
     return [PHPUNIT, PEST, ARTISAN]
@@ -163,7 +174,7 @@ def clawd_rematch(boss: str, invocation: Invocation, failures: Sequence[Failure]
         return None
     arguments = Arguments.of(PHPUNIT, invocation)
     kept = arguments.without("--filter", "--testdox", *PHPUNIT.fail_fast.split())
-    choices = "|".join(re.escape(name).replace("/", r"\/") for name in dict.fromkeys(names))
+    choices = "|".join(dict.fromkeys(map(_filter, names)))
     return [[*invocation.argv[: invocation.arguments_at], f"--filter=/^(?:{choices})$/", *kept]]
 
 
@@ -175,4 +186,6 @@ def clawd_excerpt(boss: str, failure: Failure, lines: Sequence[str]) -> list[str
     if title:
         under_subject = lines_from(lines, f"{re.escape(subject)}$")
         return excerpt(under_subject, rf" ✘ {re.escape(title)}(?: \[?[\d.]+ ms\]?)? *$", r" ?\S")
-    return excerpt(lines, rf"\d+\) {re.escape(failure.name)}(?: |$)", r"\d+\) [\w\\]+::|--$|FAILURES!|ERRORS!")
+    name, nth = untwinned(failure.name) if _has_cut_label(failure.name) else (failure.name, 1)
+    end = r"\d+\) [\w\\]+::|--$|FAILURES!|ERRORS!"
+    return excerpt(lines, rf"\d+\) {re.escape(name)}(?: |$)", end, nth=nth)

@@ -15,6 +15,7 @@ _DROPPED = ("--exitfirst", "--maxfail", "--pyargs", "--cov-fail-under", "--verbo
 # The ledger clears a test that a filtered run names as passed.
 _NAME_PASSES = "--verbosity=1"
 _ENVIRONMENTS = {"TOX": (TOX, ("-e", "-m", "-f")), "NOX": (NOX, ("--sessions", "--keywords", "--tags"))}
+_SUGAR_PROGRESS = r" \S.*\d% [█▏▎▍▌▋▊▉ ]++$|Results \([\d.]++s"
 
 
 @hookimpl
@@ -31,7 +32,7 @@ def clawd_excerpt(boss: str, failure: Failure, lines: Sequence[str]) -> list[str
         return None
     title, _ = report_of(untwinned(failure.name)[0])
     start = rf"[_―]+ (?:ERROR at \w+ of |\[doctest\] )?{re.escape(title)} [_―]+$"
-    end = r"[_―]++ (?!_ ).* [_―]++$|=+ [a-zA-Z\d].* =+$|\d+ failed.* in [\d.]+s"
+    end = rf"[_―]++ (?!_ ).* [_―]++$|=+ [a-zA-Z\d].* =+$|\d+ failed.* in [\d.]+s|{_SUGAR_PROGRESS}"
     # Titles do not say which file they are about; tracebacks do.
     reports = [excerpt(lines[at:], start, end) or [] for at, line in enumerate(lines) if re.match(start, line)]
     place = re.compile(rf"(?:\S*/)?{re.escape((failure.file or '').lstrip('./'))}:\d")
