@@ -39,7 +39,7 @@ MAKE = Command(
 
 class Make(LauncherReader):
     boss = "MAKE"
-    empty = rf"(?:make|gmake): (?:{_TEST_TARGET} is up to date|Nothing to be done for {_TEST_TARGET})"
+    empty = rf"g?make: (?:{_TEST_TARGET} is up to date|Nothing to be done for {_TEST_TARGET})"
 
 
 @hookimpl

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable
 
 from clawd_wrap.kit.rules import each
 from clawd_wrap.reading.catalog import Card
-from clawd_wrap.reading.searches import any_indented_line, any_line, line_end, may_start_with, which
+from clawd_wrap.reading.patterns import may_start_with
+from clawd_wrap.reading.searches import any_indented_line, any_line, line_end, which
 
 _FALSE_ALARMS = 1000
 

@@ -33,7 +33,7 @@ class Channel:
     def feed(self, block: str, initials: str = "") -> None:
         """Feed the readers that are awake. `initials` are those of the block's lines, if known. `wake` may follow."""
         for reader in tuple(self.readers):
-            if not (initials and dispatch.ignores(reader, initials)):
+            if not (initials and dispatch.ignores(reader, block, initials)):
                 self._guarded(reader, dispatch.read, block, 0, self._position)
         self._position += len(block)
 

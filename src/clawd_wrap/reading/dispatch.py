@@ -8,7 +8,8 @@ from contextlib import suppress
 from clawd_wrap.kit.reader import Reader
 from clawd_wrap.kit.rules import Rule
 from clawd_wrap.reading.catalog import Kind
-from clawd_wrap.reading.searches import any_line, line_end, may_start_with, which
+from clawd_wrap.reading.patterns import may_start_with, needed_characters
+from clawd_wrap.reading.searches import any_line, line_end, which
 
 
 class _Rules:
@@ -44,16 +45,17 @@ def read(reader: Reader, block: str, at: int, offset: int) -> None:
         _read_line(reader, rules.single[which(match)], block[start + 1 : at])
 
 
-def ignores(reader: Reader, initials: str) -> bool:
-    """Whether it wants no line that starts with one of these characters, indented or not."""
-    return not (reader.follower or _has_rule_for(type(reader), initials + " \t"))
+def ignores(reader: Reader, block: str, initials: str) -> bool:
+    """Whether no rule can match in a block whose lines start with these characters, indented or not."""
+    candidates = _needs_of_rules(type(reader), initials + " \t")
+    return not (reader.follower or any(all(character in block for character in needed) for needed in candidates))
 
 
-def _find_rule_for(kind: Kind, initials: str) -> bool:
-    return any(may_start_with(rule.pattern, initials) for rule in kind.rules())
+def _find_needs(kind: Kind, initials: str) -> list[str]:
+    return [needed_characters(rule.pattern) for rule in kind.rules() if may_start_with(rule.pattern, initials)]
 
 
-_has_rule_for: Callable[..., bool] = functools.lru_cache(256)(_find_rule_for)
+_needs_of_rules: Callable[..., list[str]] = functools.lru_cache(256)(_find_needs)
 
 
 def is_routine(reader: Reader, block: str) -> bool:

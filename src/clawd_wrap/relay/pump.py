@@ -4,23 +4,26 @@ import fcntl
 import os
 import stat
 import termios
-import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from select import select
 
-from clawd_wrap.relay.mirror import Mirror
+from clawd_wrap.relay.mirror import FLOOD, Mirror
 from clawd_wrap.relay.program import SHELL
 from clawd_wrap.relay.routes import Route, stop_translating
 from clawd_wrap.relay.signals import signal
+from clawd_wrap.relay.streams import start_thread, write_all
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from clawd_wrap.relay.courier import Courier
 
 Sink = Callable[[bytes, int], None]
 
 _BLOCK = 1 << 16
 _LARGEST_PIPE = 1 << 20
 _TAIL = 256
-_STACK = 1 << 19  # the usual 8 MB would count against `ulimit -v`
 # Time for a filter that the child started, as in `exec > >(tee log)`, to pass on the last lines.
 _LINGER = 0.1
 
@@ -34,7 +37,8 @@ class Pump:
         self.done = False
         self._sink, self._child = sink, child
         self._busy = self._exhausted = False
-        self._heir = 0
+        self._heir = self._volume = 0
+        self._courier: Courier | None = None
         self._child_ended, self._end_bell = os.pipe()
 
     def start(self, on_done: Callable[[], None]) -> None:
@@ -72,7 +76,8 @@ class Pump:
     def idle(self) -> bool:
         """Whether all that the child has written so far is passed on."""
         with suppress(OSError):
-            return self.done or not (select([self.route.source], [], [], 0)[0] or self._busy)
+            waiting = select([self.route.source], [], [], 0)[0]
+            return self.done or not (waiting or self._busy or (self._courier and self._courier.busy))
         return True
 
     def _follow_child(self) -> None:
@@ -103,6 +108,8 @@ class Pump:
         while not self._exhausted and (left := deadline - time.monotonic()) > 0:
             select([self.route.source], [], [], left)
             self._move(_BLOCK)
+        if self._courier:
+            self._courier.wait()
         if not self._exhausted:
             self._bequeath()
 
@@ -110,10 +117,23 @@ class Pump:
         self._busy = True
         if data := self._read_available(limit):
             data = self.mirror.untranslate(data) if self.mirror else data
-            write_all(self.route.target, data)
-            self.tail = (self.tail + data[-_TAIL:])[-_TAIL:]
-            self._sink(data, self.route.target)
+            self._watch_for_flood(len(data))
+            (self._courier.send if self._courier else self._deliver)(data)
         self._busy = False
+
+    def _deliver(self, data: bytes) -> None:
+        write_all(self.route.target, data)
+        self.tail = (self.tail + data[-_TAIL:])[-_TAIL:]
+        self._sink(data, self.route.target)
+
+    def _watch_for_flood(self, size: int) -> None:
+        """Reading a pty and writing a terminal both wait for the kernel in small steps, so a flood overlaps them."""
+        self._volume += size
+        if self.mirror and self._volume - size <= FLOOD < self._volume:
+            from clawd_wrap.relay.courier import Courier
+
+            with suppress(RuntimeError):
+                self._courier = Courier(self._deliver)
 
     def _read_available(self, limit: int) -> bytes:
         blocks = []
@@ -151,22 +171,6 @@ class Pump:
             self.mirror.detach()
         os.close(self.route.source)
         self.done = True
-
-
-def start_thread(target: Callable[..., None], *arguments: object) -> None:
-    """Raises RuntimeError if the system has no room for one."""
-    threading.stack_size(_STACK)
-    threading.Thread(target=target, args=arguments, daemon=True).start()
-
-
-def write_all(descriptor: int, data: bytes) -> None:
-    """Also to a descriptor that another process has made non-blocking."""
-    rest = memoryview(data)
-    while rest:
-        try:
-            rest = rest[os.write(descriptor, rest) :]
-        except BlockingIOError:
-            select([], [descriptor], [])
 
 
 def ends_line(tail: bytes) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from threading import Condition
 
-from clawd_wrap.relay.pump import start_thread, write_all
+from clawd_wrap.relay.streams import start_thread, write_all
 from clawd_wrap.wrap.stand import FINISH, Stand, frame
 
 BACKLOG_LIMIT = 4 << 20

@@ -1,0 +1,50 @@
+"""Writes a flood on a thread of its own, so that the next block can be read meanwhile."""
+
+import time
+from collections.abc import Callable
+from queue import Queue
+
+from clawd_wrap.relay.streams import start_thread
+
+BLOCKS_AHEAD = 6
+_SLOW = 0.02  # seconds for one block
+
+
+class Courier:
+    """Runs ahead only of a quick terminal: on a slow one, Ctrl-C would be followed by all that was waiting.
+
+    Making one raises RuntimeError if the system has no room for a thread.
+    """
+
+    def __init__(self, deliver: Callable[[bytes], None]) -> None:
+        self._deliver = deliver
+        self._blocks: Queue[bytes] = Queue(BLOCKS_AHEAD)
+        self._error: Exception | None = None
+        self._is_quick = False
+        start_thread(self._work)
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._blocks.unfinished_tasks)
+
+    def send(self, data: bytes) -> None:
+        """Raises what the delivery of an earlier block raised."""
+        self._blocks.put(data)
+        if self._error or not self._is_quick:
+            self.wait()
+
+    def wait(self) -> None:
+        self._blocks.join()
+        if self._error:
+            raise self._error
+
+    def _work(self) -> None:
+        while True:
+            data, start = self._blocks.get(), time.monotonic()
+            try:
+                if not self._error:
+                    self._deliver(data)
+            except Exception as error:
+                self._error = error
+            self._is_quick = time.monotonic() - start < _SLOW
+            self._blocks.task_done()
