@@ -17,7 +17,7 @@ def figures(site: Site) -> Iterator[Figure]:
     site.add_program("make", f'if [ "$ONE_LINE" ]; then {long_line}; else echo "$HEADER"; cat flood; fi')
     wrapped = (site.clawd, "run", "--", "make", "test")
     if script := under_script("make test"):
-        probes = Probe(wrapped, terminal=True, every=5), Probe(script, terminal=True, every=5)
+        probes = Probe(wrapped, terminal=True), Probe(script, terminal=True)
         yield Figure("40 MB through a pty", probes, lambda ours, peer: ours.wall / peer.wall, "x script", 1.3)
         session = (("HEADER", "=== test session starts ==="),)
         probes = probes[0]._replace(environment=session), probes[1]._replace(environment=session)

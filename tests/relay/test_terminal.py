@@ -11,7 +11,7 @@ import pytest
 from clawd_wrap.relay.mirror import FLOOD
 from tests.relay.helpers import AWAIT_GO, COUNTER, calls, fed, go, python, sh, state, wrapped
 from tests.support.programs import CLAWD, need
-from tests.support.terminal import CTRL_BACKSLASH, CTRL_C, CTRL_D, CTRL_Z, PROMPT, Terminal
+from tests.support.terminal import CTRL_BACKSLASH, CTRL_C, CTRL_D, CTRL_Z, PATIENCE, PROMPT, Terminal
 
 PROBE = """
 import os, termios
@@ -70,6 +70,13 @@ def test_newlines_are_translated_once(modes):
 def test_a_flood_is_translated_once_too(ending):
     argv = python(rf"for n in range({FLOOD // 50}): print(f'{{n:0100}}', end='{ending}')" + "\nprint('last\\r')")
     assert transcript(wrapped(argv)) == transcript(argv)
+
+
+def test_closing_the_window_ends_a_flood():
+    with Terminal(wrapped(["yes", "x" * 99])) as terminal:
+        terminal.wait_until(lambda: len(terminal.output) > 3 * FLOOD)
+        terminal.hang_up()
+        assert terminal.process.wait(PATIENCE) in (-signal.SIGHUP, 1)  # as unwrapped, its write may fail first
 
 
 def test_modes_saved_during_a_flood_can_be_put_back():

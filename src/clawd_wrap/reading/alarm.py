@@ -49,11 +49,13 @@ class Alarm:
 
 def _compile(cards: tuple[Card, ...], initial: str = "") -> _Search:
     """With `initial`, only for the lines that start with that character."""
+    # One file for each size bounds the cache, and keeps the usual commands from replacing each other's.
+    name = "" if initial else f"wake-{len(cards)}"
     try:
         calls = [
             (card, one) for card in cards for one in each(card.wake) if not initial or may_start_with(one, initial)
         ]
-        return any_indented_line(pattern for _, pattern in calls), [card for card, _ in calls]
+        return any_indented_line((one for _, one in calls), cached_as=name), [card for card, _ in calls]
     except (re.error, TypeError) as error:
         if len(cards) == 1:
             cards[0].skip(error)

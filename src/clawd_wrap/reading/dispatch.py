@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from clawd_wrap.kit.reader import Reader
 from clawd_wrap.kit.rules import Rule
-from clawd_wrap.reading.catalog import Kind
+from clawd_wrap.reading.catalog import Kind, card_of
 from clawd_wrap.reading.patterns import may_start_with, needed_characters
 from clawd_wrap.reading.searches import any_line, line_end, which
 
@@ -16,7 +16,8 @@ class _Rules:
     def __init__(self, kind: Kind) -> None:
         rules = kind.rules()
         self.single = [rule for rule in rules if not rule.in_bulk]
-        self.search = any_line((rule.pattern for rule in self.single), unless=kind.routine).search
+        patterns = (rule.pattern for rule in self.single)
+        self.search = any_line(patterns, unless=kind.routine, cached_as=card_of(kind).name).search
         self.bulk = [(re.compile(f"\n(?:{rule.pattern})", re.M), rule.method) for rule in rules if rule.in_bulk]
 
 

@@ -6,18 +6,19 @@ Text travels in blocks of whole lines, each led by its newline, which lets `re` 
 import re
 from collections.abc import Iterable
 
+from clawd_wrap.reading.compiling import compile_lines
 from clawd_wrap.reading.patterns import NUMBER, head, spellings
 
 _GROUP_NAME = re.compile(r"\(\?P<\w+>")
 
 
-def any_line(patterns: Iterable[str], unless: str = "") -> re.Pattern[str]:
+def any_line(patterns: Iterable[str], unless: str = "", *, cached_as: str = "") -> re.Pattern[str]:
     """One search for a line that starts with any of the patterns; `which` tells the first that does."""
     guard = f"(?!{unless})" if unless else ""
-    return re.compile(f"\n{guard}{_either(_labelled(*pair) for pair in enumerate(patterns))}", re.MULTILINE)
+    return compile_lines(f"\n{guard}{_either(_labelled(*pair) for pair in enumerate(patterns))}", cached_as)
 
 
-def any_indented_line(patterns: Iterable[str]) -> re.Pattern[str]:
+def any_indented_line(patterns: Iterable[str], *, cached_as: str = "") -> re.Pattern[str]:
     """The same after any indentation, and in no order: patterns that start alike are ruled out together."""
     groups: dict[str, list[str]] = {}
     for number, pattern in enumerate(patterns):
@@ -27,7 +28,7 @@ def any_indented_line(patterns: Iterable[str]) -> re.Pattern[str]:
     headless = groups.pop("", [])
     # `re` rules out a branch without entering it only if it starts with a character or a set.
     headed = [(r"\d\d*+" if shared == NUMBER else shared) + _either(rests) for shared, rests in groups.items()]
-    return re.compile(f"\n[ \t]*+{_either(headed + headless)}", re.MULTILINE)
+    return compile_lines(f"\n[ \t]*+{_either(headed + headless)}", cached_as)
 
 
 def which(match: re.Match[str] | re.Match[bytes]) -> int:

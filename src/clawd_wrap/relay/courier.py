@@ -6,8 +6,8 @@ from queue import Queue
 
 from clawd_wrap.relay.streams import start_thread
 
-BLOCKS_AHEAD = 6
-_SLOW = 0.02  # seconds for one block
+BLOCKS_AHEAD = 16
+_SLOW = 0.01  # seconds for one block
 
 
 class Courier:
@@ -16,35 +16,34 @@ class Courier:
     Making one raises RuntimeError if the system has no room for a thread.
     """
 
-    def __init__(self, deliver: Callable[[bytes], None]) -> None:
-        self._deliver = deliver
-        self._blocks: Queue[bytes] = Queue(BLOCKS_AHEAD)
+    def __init__(self) -> None:
+        self._deliveries: Queue[Callable[[], None]] = Queue(BLOCKS_AHEAD)
         self._error: Exception | None = None
         self._is_quick = False
         start_thread(self._work)
 
     @property
     def busy(self) -> bool:
-        return bool(self._blocks.unfinished_tasks)
+        return bool(self._deliveries.unfinished_tasks)
 
-    def send(self, data: bytes) -> None:
-        """Raises what the delivery of an earlier block raised."""
-        self._blocks.put(data)
+    def send(self, delivery: Callable[[], None]) -> None:
+        """Raises what an earlier delivery raised."""
+        self._deliveries.put(delivery)
         if self._error or not self._is_quick:
             self.wait()
 
     def wait(self) -> None:
-        self._blocks.join()
+        self._deliveries.join()
         if self._error:
             raise self._error
 
     def _work(self) -> None:
         while True:
-            data, start = self._blocks.get(), time.monotonic()
+            delivery, start = self._deliveries.get(), time.monotonic()
             try:
                 if not self._error:
-                    self._deliver(data)
+                    delivery()
             except Exception as error:
                 self._error = error
             self._is_quick = time.monotonic() - start < _SLOW
-            self._blocks.task_done()
+            self._deliveries.task_done()

@@ -39,12 +39,23 @@ class Mirror:
     def interactive(self) -> bool:
         return not self._pty_modes[_LOCAL_FLAGS] & termios.ICANON
 
+    @property
+    def terminal_translates(self) -> bool:
+        return _translates(self._terminal_modes[_OUTPUT_FLAGS])
+
+    def made_up_for(self, data: bytes) -> bytes:
+        """Add the carriage returns that were left to the terminal, if it has gone raw while the data waited."""
+        with suppress(termios.error):
+            if not _translates(termios.tcgetattr(self._terminal)[_OUTPUT_FLAGS]):
+                return data.replace(b"\n", b"\r\n")
+        return data
+
     def untranslate(self, data: bytes) -> bytes:
         """Take back the pty's carriage returns if the terminal is going to add its own."""
         self.match_modes()
         by_pty = _translates(self._pty_modes[_OUTPUT_FLAGS]) or self._in_flight > 0
         self._in_flight -= len(data)
-        if by_pty and _translates(self._terminal_modes[_OUTPUT_FLAGS]):
+        if by_pty and self.terminal_translates:
             data = data.replace(b"\r\n", b"\n") if b"\r" in data else data
             self._watch_for_flood(data)
         return data

@@ -118,11 +118,18 @@ class Pump:
         if data := self._read_available(limit):
             data = self.mirror.untranslate(data) if self.mirror else data
             self._watch_for_flood(len(data))
-            (self._courier.send if self._courier else self._deliver)(data)
+            self._pass_on(data)
         self._busy = False
 
-    def _deliver(self, data: bytes) -> None:
-        write_all(self.route.target, data)
+    def _pass_on(self, data: bytes) -> None:
+        if self._courier:
+            counts_on_terminal = bool(self.mirror and self.mirror.terminal_translates)
+            self._courier.send(lambda: self._deliver(data, counts_on_terminal=counts_on_terminal))
+        else:
+            self._deliver(data)
+
+    def _deliver(self, data: bytes, *, counts_on_terminal: bool = False) -> None:
+        write_all(self.route.target, self.mirror.made_up_for(data) if self.mirror and counts_on_terminal else data)
         self.tail = (self.tail + data[-_TAIL:])[-_TAIL:]
         self._sink(data, self.route.target)
 
@@ -133,7 +140,7 @@ class Pump:
             from clawd_wrap.relay.courier import Courier
 
             with suppress(RuntimeError):
-                self._courier = Courier(self._deliver)
+                self._courier = Courier()
 
     def _read_available(self, limit: int) -> bytes:
         blocks = []

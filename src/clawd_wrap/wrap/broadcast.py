@@ -11,7 +11,7 @@ from threading import Condition
 from clawd_wrap.relay.streams import start_thread, write_all
 from clawd_wrap.wrap.stand import FINISH, Stand, frame
 
-BACKLOG_LIMIT = 4 << 20
+BACKLOG_LIMIT = 8 << 20
 _FRAME_SIZE = 1 << 17
 _FRAME_OVERHEAD = 200  # bytes of Python objects, which dominate when two streams alternate in tiny writes
 _GATHERING = 0.02
