@@ -9,6 +9,7 @@ from clawd_wrap.kit.rules import each
 from clawd_wrap.reading.searches import any_indented_line, any_line
 
 _LISTS_OF_BOSSES = ("also", "outranks")
+_FLAGS_OR_FUNCTIONS = ("stops_early",)
 
 
 def vet_command(offered: object) -> None:
@@ -16,6 +17,8 @@ def vet_command(offered: object) -> None:
         raise ClawdError(f"clawd_commands must give a Command or a Launcher, not {offered!r}")
     for field, value in offered._asdict().items():
         default = offered._field_defaults.get(field, "")
+        if field in _FLAGS_OR_FUNCTIONS and callable(value):
+            continue
         if not (callable(value) if callable(default) else _is_like(value, default)):
             wanted = "function" if callable(default) else type(default).__name__
             raise ClawdError(f"{type(offered).__name__}.{field} must be a {wanted}, not {value!r}")
