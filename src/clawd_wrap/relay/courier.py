@@ -6,8 +6,8 @@ from queue import Queue
 
 from clawd_wrap.relay.streams import start_thread
 
-BLOCKS_AHEAD = 16
-_SLOW = 0.01  # seconds for one block
+BLOCKS_AHEAD = 4
+_SLOW = 0.015  # seconds for one block
 
 
 class Courier:
@@ -19,7 +19,7 @@ class Courier:
     def __init__(self) -> None:
         self._deliveries: Queue[Callable[[], None]] = Queue(BLOCKS_AHEAD)
         self._error: Exception | None = None
-        self._is_quick = False
+        self.is_quick = False
         start_thread(self._work)
 
     @property
@@ -29,7 +29,7 @@ class Courier:
     def send(self, delivery: Callable[[], None]) -> None:
         """Raises what an earlier delivery raised."""
         self._deliveries.put(delivery)
-        if self._error or not self._is_quick:
+        if self._error or not self.is_quick:
             self.wait()
 
     def wait(self) -> None:
@@ -45,5 +45,5 @@ class Courier:
                     delivery()
             except Exception as error:
                 self._error = error
-            self._is_quick = time.monotonic() - start < _SLOW
+            self.is_quick = time.monotonic() - start < _SLOW
             self._deliveries.task_done()

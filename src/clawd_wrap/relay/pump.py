@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 Sink = Callable[[bytes, int], None]
 
 _BLOCK = 1 << 16
+_FLOOD_BLOCK = 1 << 18  # fewer hand-overs between the threads
 _LARGEST_PIPE = 1 << 20
 _TAIL = 256
 # Time for a filter that the child started, as in `exec > >(tee log)`, to pass on the last lines.
@@ -88,7 +89,7 @@ class Pump:
                 return
             if ready == [self.route.target]:
                 raise BrokenPipeError
-            self._move(_BLOCK)
+            self._move(_FLOOD_BLOCK if self._courier and self._courier.is_quick else _BLOCK)
 
     def _reader_alarm(self) -> list[int]:
         """The writing end of a pipe turns readable when its reader leaves; the child's next write must fail."""
