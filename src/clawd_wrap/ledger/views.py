@@ -96,8 +96,7 @@ def _moment(at: float) -> str:
 
 
 def _verdict(run: RunRecord, look: Look, width: int = 0) -> str:
-    verdict = "stopped" if run.interrupted else run.outcome.verdict or ""
-    return look.paint(f"{verdict:{width}}", _VERDICT_COLOURS.get(verdict, YELLOW))
+    return look.paint(f"{run.ending:{width}}", _VERDICT_COLOURS.get(run.ending, YELLOW))
 
 
 def _counts(run: RunRecord) -> str:

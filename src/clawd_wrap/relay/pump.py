@@ -77,9 +77,11 @@ class Pump:
     def idle(self) -> bool:
         """Whether all that the child has written so far is passed on."""
         with suppress(OSError):
-            waiting = select([self.route.source], [], [], 0)[0]
-            return self.done or not (waiting or self._busy or (self._courier and self._courier.busy))
+            return self.done or not (select([self.route.source], [], [], 0)[0] or self._holds_output())
         return True
+
+    def _holds_output(self) -> bool:
+        return self._busy or bool(self._courier and self._courier.busy)
 
     def _follow_child(self) -> None:
         watched = [self.route.source, self._child_ended, *self._reader_alarm()]

@@ -43,6 +43,11 @@ class RunRecord(NamedTuple):
         return self.outcome.boss or ""
 
     @property
+    def ending(self) -> str:
+        """The verdict as people are told it."""
+        return "stopped" if self.interrupted else self.outcome.verdict or ""
+
+    @property
     def partial(self) -> bool:
         return bool(self.selection.paths or self.selection.filters)
 

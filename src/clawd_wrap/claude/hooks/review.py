@@ -88,8 +88,7 @@ def _counted(turn: Turn, activity: Activity, written: set[str], payload: Payload
 
 
 def _summary(run: RunRecord) -> RunSummary:
-    verdict = "stopped" if run.interrupted else run.outcome.verdict or ""
-    return run.boss, verdict, run.outcome.failed, run.outcome.passed
+    return run.boss, run.ending, run.outcome.failed, run.outcome.passed
 
 
 def _keep_count(db: Db, counted: Turn) -> Turn | None:
