@@ -9,7 +9,7 @@ import atheris
 with tempfile.TemporaryDirectory(prefix="clawd-fuzz-") as folder:
     os.environ["CLAWD_HOME"] = folder
     with atheris.instrument_imports(include=["clawd_wrap", "clawd_runners"]):
-        from clawd_wrap.reading.plugins import installed
+        from clawd_wrap.registry.plugins import installed
         from fuzz.targets import TARGETS, check
 
         installed().readers()

@@ -11,22 +11,22 @@ from contextlib import contextmanager
 from pathlib import Path
 from unittest import mock
 
-from clawd_wrap import faults
-from clawd_wrap.claude.activity import Activity
-from clawd_wrap.claude.display.interruption import was_interrupted
-from clawd_wrap.claude.hooks.dispatch import answer
-from clawd_wrap.claude.hooks.requests import Requests
-from clawd_wrap.claude.opinion.window import read_window
-from clawd_wrap.errors import ClawdError
-from clawd_wrap.kit.outcome import Outcome
-from clawd_wrap.kit.selection import Invocation
-from clawd_wrap.reading import sieve
-from clawd_wrap.reading.detect import detect_line
-from clawd_wrap.reading.lines import plain
-from clawd_wrap.reading.logs.log import Log
-from clawd_wrap.reading.plugins import installed
-from clawd_wrap.reading.scanner import Scanner
-from clawd_wrap.referee.turns import Turn
+from clawd_wrap.agents.claude.activity import Activity
+from clawd_wrap.agents.claude.display.interruption import was_interrupted
+from clawd_wrap.agents.claude.hooks.dispatch import answer
+from clawd_wrap.agents.claude.hooks.requests import Requests
+from clawd_wrap.agents.claude.opinion.window import read_window
+from clawd_wrap.agents.referee.turns import Turn
+from clawd_wrap.base import faults
+from clawd_wrap.base.errors import ClawdError
+from clawd_wrap.cmdline.detect import detect_line
+from clawd_wrap.logs.log import Log
+from clawd_wrap.output import sieve
+from clawd_wrap.output.lines import plain
+from clawd_wrap.output.scanner import Scanner
+from clawd_wrap.registry.plugins import installed
+from clawd_wrap.sdk.outcome import Outcome
+from clawd_wrap.sdk.selection import Invocation
 from clawd_wrap.store import reading
 
 TESTS = Path(__file__).resolve().parents[1] / "tests"

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pyte
 
-from clawd_wrap.bundled import bundled
+from clawd_wrap.base.bundled import bundled
 from clawd_wrap.game.pet import DAY, lay
 from clawd_wrap.store import pets, writing
 from scripts.references import DOCS
@@ -68,7 +68,7 @@ def stage_shop(folder: Path) -> None:
     """The demo's shop, and a pet that has been around for a while."""
     os.environ.update(CLAWD_HOME=str(folder / "home"), PATH=PATH, PYTHONDONTWRITEBYTECODE="1", TERM="xterm-256color")
     os.environ.update(LANG="C.UTF-8", PYTEST_ADDOPTS="--tb=no -rf --no-header -p no:cacheprovider")
-    os.chdir(shutil.copytree(bundled("src/clawd_wrap/wrap/demo/suite"), folder / "shop"))
+    os.chdir(shutil.copytree(bundled("src/clawd_wrap/run/demo/suite"), folder / "shop"))
     commit_all(Path.cwd())
     now = time.time()
     pet = lay(41, now)._replace(xp=2030, commits=12, kos=3, hatched_at=now - 3 * DAY, form="teen")

@@ -7,8 +7,8 @@ from pathlib import Path
 import click
 
 from clawd_wrap.cli import GROUPS, clawd
-from clawd_wrap.reading.declarations import declared
-from clawd_wrap.reading.detect import detect_line
+from clawd_wrap.cmdline.declarations import declared
+from clawd_wrap.cmdline.detect import detect_line
 from clawd_wrap.settings.spec import catalog, spell
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from clawd_wrap import faults
+from clawd_wrap.base import faults
 from tests.support import programs
 
 settings.register_profile("quick", deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))

@@ -8,22 +8,22 @@ def main() -> None:
     _demote_pythonpath()
     name, arguments = sys.argv[1] if len(sys.argv) > 1 else "", sys.argv[2:]
     if name == "run":
-        from clawd_wrap.wrap.main import main as run
+        from clawd_wrap.run.main import main as run
 
         run(arguments)
     elif name == "hook" and "--help" not in arguments:
-        from clawd_wrap.claude.hook import main as hook
+        from clawd_wrap.agents.claude.hook import main as hook
 
         hook(arguments)
         return
     elif name == "statusline" and "--help" not in arguments:
-        from clawd_wrap.claude.statusline import main as statusline
+        from clawd_wrap.agents.claude.statusline import main as statusline
 
         statusline(arguments)
         return
     elif name == "mod" and not arguments:
-        from clawd_wrap.boundary import within_boundary
-        from clawd_wrap.claude.mod.main import main as mod
+        from clawd_wrap.agents.claude.mod.main import main as mod
+        from clawd_wrap.base.boundary import within_boundary
 
         within_boundary(mod)
         return

@@ -1,14 +1,14 @@
 """All that a plugin author imports."""
 
-from clawd_wrap.kit.command import Arguments, Command, Launcher
-from clawd_wrap.kit.counts import counted
-from clawd_wrap.kit.excerpt import excerpt, untwinned
-from clawd_wrap.kit.hooks import hookimpl
-from clawd_wrap.kit.literals import json_string
-from clawd_wrap.kit.outcome import Failure, Outcome, Verdict
-from clawd_wrap.kit.reader import LauncherReader, Reader
-from clawd_wrap.kit.rules import on, on_all
-from clawd_wrap.kit.selection import DEFAULT_TARGET, Invocation, Selection
+from clawd_wrap.sdk.command import Arguments, Command, Launcher
+from clawd_wrap.sdk.counts import counted
+from clawd_wrap.sdk.excerpt import excerpt, untwinned
+from clawd_wrap.sdk.hooks import hookimpl
+from clawd_wrap.sdk.literals import json_string
+from clawd_wrap.sdk.outcome import Failure, Outcome, Verdict
+from clawd_wrap.sdk.reader import LauncherReader, Reader
+from clawd_wrap.sdk.rules import on, on_all
+from clawd_wrap.sdk.selection import DEFAULT_TARGET, Invocation, Selection
 
 __all__ = [
     "DEFAULT_TARGET",

@@ -8,11 +8,11 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from clawd_wrap.kit.outcome import Outcome
-from clawd_wrap.kit.reader import Reader
-from clawd_wrap.reading.detect import detect_line
-from clawd_wrap.reading.report import combine
-from clawd_wrap.reading.scanner import Scanner
+from clawd_wrap.cmdline.detect import detect_line
+from clawd_wrap.output.report import combine
+from clawd_wrap.output.scanner import Scanner
+from clawd_wrap.sdk.outcome import Outcome
+from clawd_wrap.sdk.reader import Reader
 
 Readers = Sequence[type[Reader]] | None
 

@@ -7,8 +7,8 @@ import yaml
 
 from clawd_wrap.game.identity import SPECIES
 from tests.action.runner import ACTION, Runner
-from tests.senses.helpers import commit
-from tests.senses.stand_in import github_api, runs
+from tests.repo.helpers import commit
+from tests.repo.stand_in import github_api, runs
 from tests.support.git import git, init_repository
 from tests.support.programs import CHECKOUT, SCRIPTS, need
 

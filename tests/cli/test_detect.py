@@ -3,11 +3,11 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from clawd_wrap.cli.detect import command
+from clawd_wrap.cli.runners import detect_command
 
 
 def detect(*arguments):
-    result = CliRunner().invoke(command, arguments)
+    result = CliRunner().invoke(detect_command, arguments)
     assert result.exit_code == 0
     return result.output
 

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from clawd_wrap.kit.outcome import Failure
-from clawd_wrap.kit.selection import Invocation
-from clawd_wrap.reading import plugins, vetting
+from clawd_wrap.registry import plugins, validation
+from clawd_wrap.sdk.outcome import Failure
+from clawd_wrap.sdk.selection import Invocation
 from tests.support.ci_logs import pytest_output
 
 IMPORTS = "import sys\nfrom clawd_wrap.api import *\n"
@@ -61,9 +61,9 @@ def test_the_built_in_plugins_are_listed_and_sound(clawd):
     assert "PYTEST" in next(plugin["bosses"] for plugin in listed if plugin["name"] == "python")
     assert all(plugin["built_in"] and not plugin["broken"] for plugin in listed)
     for command in plugins.installed().commands():
-        vetting.vet_command(command)
+        validation.vet_command(command)
     for reader in plugins.installed().readers():
-        vetting.vet_reader(reader)
+        validation.vet_reader(reader)
 
 
 def test_every_kind_of_broken_plugin_is_explained(clawd, install):

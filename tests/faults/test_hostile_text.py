@@ -9,14 +9,14 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
-from clawd_wrap import faults
-from clawd_wrap.claude.statusline_command import statusline_entry
-from clawd_wrap.kit.outcome import Failure
+from clawd_wrap.agents.claude.statusline_command import statusline_entry
+from clawd_wrap.base import faults
 from clawd_wrap.launcher import launcher_argv
 from clawd_wrap.ledger.logs import RunLog
+from clawd_wrap.run.ci import report_to_ci
+from clawd_wrap.sdk.outcome import Failure
 from clawd_wrap.settings import editor, load_settings
 from clawd_wrap.store import pets, writing
-from clawd_wrap.wrap.ci import report_to_ci
 from tests.support.ci_logs import github, pytest_output
 from tests.support.fights import enter, outcome
 from tests.support.programs import CLAWD

@@ -11,9 +11,9 @@ from tests.faults.patterns.source import Source, files, sources
 
 # One call in each is handed patterns that `declared` takes from where they are written.
 RELAYS = [
-    "clawd_wrap.reading.dispatch",
-    "clawd_wrap.reading.logs.markers",
-    "clawd_wrap.reading.vetting",
+    "clawd_wrap.output.dispatch",
+    "clawd_wrap.logs.markers",
+    "clawd_wrap.registry.validation",
     "clawd_wrap.render.characters.validation",
 ]
 SAMPLE = """

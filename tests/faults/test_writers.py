@@ -12,13 +12,13 @@ from tests.faults import LONG
 
 WRITER = """
 import sys, time
-from clawd_wrap.care.feeding import feed
+from clawd_wrap.pet.feeding import feed
 from clawd_wrap.game.events import BASH_CALL
-from clawd_wrap.kit.outcome import Failure, Outcome
+from clawd_wrap.sdk.outcome import Failure, Outcome
 from clawd_wrap.ledger.examining import examine
 from clawd_wrap.ledger.recording import enter
 from clawd_wrap.ledger.run import Run
-from clawd_wrap.reading.declarations import manifests
+from clawd_wrap.cmdline.declarations import manifests
 from clawd_wrap.store import writing
 
 manifests("PYTEST")

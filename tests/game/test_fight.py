@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from clawd_wrap.compare.suite import Round, Sighting, Suite
 from clawd_wrap.game.fight import effect_of, fight
 from clawd_wrap.game.scene import BOSS_STAYS
-from clawd_wrap.game.suite import Round, Sighting, Suite
-from clawd_wrap.kit.outcome import Failure
-from clawd_wrap.kit.selection import Selection
+from clawd_wrap.sdk.outcome import Failure
+from clawd_wrap.sdk.selection import Selection
 from tests.support.fights import outcome
 
 UNIT, INTEGRATION = Selection(("unit",)), Selection(("integration",))

@@ -3,10 +3,10 @@ from types import SimpleNamespace
 import pytest
 
 from clawd_wrap.api import Failure
-from clawd_wrap.errors import ClawdError
-from clawd_wrap.kit.outcome import Outcome
+from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.ledger import last
 from clawd_wrap.ledger.replay import lines_naming
+from clawd_wrap.sdk.outcome import Outcome
 
 
 @pytest.fixture

@@ -2,10 +2,10 @@ import shutil
 
 import pytest
 
-from clawd_wrap.kit.selection import Selection
 from clawd_wrap.ledger import recording
 from clawd_wrap.ledger.examining import examine
 from clawd_wrap.ledger.run import Run
+from clawd_wrap.sdk.selection import Selection
 from clawd_wrap.store import bosses, writing
 from tests.support.fights import enter, outcome, write_tests
 from tests.support.git import commit_all, git

@@ -1,7 +1,7 @@
 import pytest
 
-from clawd_wrap.kit.outcome import Failure
 from clawd_wrap.ledger.sources import sightings
+from clawd_wrap.sdk.outcome import Failure
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from clawd_wrap import faults
-from clawd_wrap.folders import config_path
+from clawd_wrap.base import faults
+from clawd_wrap.base.folders import config_path
 from clawd_wrap.store.connection import store_path
 from tests.relay.helpers import run
 from tests.support.programs import CLAWD

@@ -4,8 +4,9 @@ import pytest
 from click.testing import CliRunner
 
 from clawd_wrap.cli import run as cli
-from clawd_wrap.wrap.options import parse
+from clawd_wrap.run.options import parse
 from tests.relay.helpers import WRAPPER, calls, python, run, wrapped
+from tests.support.imports import libraries_in
 
 GOOD = [
     (["pytest", "-q"], {"argv": ["pytest", "-q"], "quiet": False, "pty": None}),
@@ -66,6 +67,7 @@ def test_the_command_can_take_the_wrappers_place(variable, monkeypatch):
 
 
 def test_little_is_imported_before_the_child_starts():
-    code = "import sys; before = set(sys.modules); import clawd_wrap.wrap.main; new = set(sys.modules) - before"
+    code = "import sys; before = set(sys.modules); import clawd_wrap.run.main; new = set(sys.modules) - before"
     modules = json.loads(run(python(f"{code}; import json; print(json.dumps(list(new)))"))[1])
-    assert {name for name in modules if not name.startswith("clawd_wrap")} <= {"__future__", "errno"}
+    assert libraries_in(modules) == set()
+    assert not {"json", "sqlite3", "subprocess"} & set(modules)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from clawd_wrap.relay.mirror import FLOOD
+from clawd_wrap.relay.terminal_sync import FLOOD
 from tests.relay.helpers import AWAIT_GO, COUNTER, calls, fed, go, python, sh, state, wrapped
 from tests.support.programs import CLAWD, need
 from tests.support.terminal import CTRL_BACKSLASH, CTRL_C, CTRL_D, CTRL_Z, PATIENCE, PROMPT, Terminal

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clawd_wrap.errors import ClawdError
+from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.game.identity import SPECIES
 from clawd_wrap.game.pet import FORMS, lay
 from clawd_wrap.game.vitals import CONTENT, DIRE

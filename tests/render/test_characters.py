@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clawd_wrap.errors import ClawdError
-from clawd_wrap.folders import config_path
+from clawd_wrap.base.errors import ClawdError
+from clawd_wrap.base.folders import config_path
 from clawd_wrap.game.identity import CHOSEN_SPECIES, SPECIES, identity
 from clawd_wrap.game.pet import lay
 from clawd_wrap.render import data_file

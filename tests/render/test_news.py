@@ -1,6 +1,6 @@
 import pytest
 
-from clawd_wrap.game.result import Result, some_tests
+from clawd_wrap.compare.result import Result, some_tests
 from clawd_wrap.render.look import Look
 from clawd_wrap.render.news import news, short_name
 from tests.support.fights import outcome

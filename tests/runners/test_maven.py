@@ -1,7 +1,7 @@
 import pytest
 
 from clawd_wrap.api import Failure
-from clawd_wrap.reading.detect import detect_line
+from clawd_wrap.cmdline.detect import detect_line
 from clawd_wrap.testing import read
 from tests.support.recordings import recorded
 from tests.support.reruns import outcome_of, report_of, rerun

@@ -1,8 +1,8 @@
 import pytest
 
-from clawd_wrap.kit.outcome import Progress
-from clawd_wrap.reading.detect import detect_line
-from clawd_wrap.reading.scanner import Scanner
+from clawd_wrap.cmdline.detect import detect_line
+from clawd_wrap.output.scanner import Scanner
+from clawd_wrap.sdk.outcome import Progress
 from clawd_wrap.testing import read
 from tests.support.recordings import captured, recorded
 
@@ -65,7 +65,7 @@ def test_loop_on_fail_reruns_only_part():
 
 @pytest.mark.parametrize("chunk", [50, 5000, 10**6])
 def test_passing_lines_are_counted_past_the_room_for_names(monkeypatch, chunk):
-    monkeypatch.setattr("clawd_wrap.kit.reader.PASSING_CHARACTERS", 500)
+    monkeypatch.setattr("clawd_wrap.sdk.reader.PASSING_CHARACTERS", 500)
     lines = [f"t.py::test_x[{number}] {'FAILED' if number == 900 else 'PASSED'} [ 50%]\n" for number in range(1000)]
     output, scanner = "".join(["=== test session starts ===\n", *lines]).encode(), Scanner()
     for start in range(0, len(output), chunk):

@@ -7,8 +7,8 @@ import sys
 import pytest
 
 from clawd_wrap.api import Failure
-from clawd_wrap.reading.detect import detect_line
-from clawd_wrap.reading.plugins import installed
+from clawd_wrap.cmdline.detect import detect_line
+from clawd_wrap.registry.plugins import installed
 from tests.support.programs import need
 
 AWKWARD = ["two words", "a[0] (b)", 'it\'s "so"', "^a.*+$ | {1}?", "-x", "a - b", "x › y > z", "$(true) `true` \\d"]

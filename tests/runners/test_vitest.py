@@ -1,8 +1,8 @@
 import pytest
 
-from clawd_wrap.kit.outcome import Progress
-from clawd_wrap.reading.detect import detect_line
-from clawd_wrap.reading.scanner import Scanner
+from clawd_wrap.cmdline.detect import detect_line
+from clawd_wrap.output.scanner import Scanner
+from clawd_wrap.sdk.outcome import Progress
 from clawd_wrap.testing import read
 from tests.support.recordings import captured
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from clawd_wrap import cache, folders
+from clawd_wrap.base import cache, folders
 from clawd_wrap.settings import load_settings, settings_path
 from clawd_wrap.settings.spec import catalog
 

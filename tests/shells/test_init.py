@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from clawd_wrap.api import Command
-from clawd_wrap.reading.declarations import Declarations, declared
+from clawd_wrap.cmdline.declarations import Declarations, declared
 from clawd_wrap.settings import editor
 from clawd_wrap.shells import programs, templates
 from clawd_wrap.shells.init import functions_for_claude, generate, init_code

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from clawd_wrap.care.feeding import new_commits
-from clawd_wrap.referee import rules, turns
+from clawd_wrap.agents.referee import rules, turns
+from clawd_wrap.pet.feeding import new_commits
 from clawd_wrap.store import pets, reading, runs, schema, writing
 from clawd_wrap.store.connection import store_path
 from tests.support.fights import enter, outcome

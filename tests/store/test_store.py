@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from clawd_wrap.kit.outcome import Failure
-from clawd_wrap.kit.selection import Selection
+from clawd_wrap.sdk.outcome import Failure
+from clawd_wrap.sdk.selection import Selection
 from clawd_wrap.store import StoreError, documents, pets, pruning, reading, revision_path, runs, schema, suites, writing
 from clawd_wrap.store.connection import store_path
 from tests.support.fights import enter, outcome

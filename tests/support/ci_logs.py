@@ -4,8 +4,8 @@ import io
 import itertools
 import zipfile
 
-from clawd_wrap.reading.logs.log import Log
-from clawd_wrap.reading.logs.summary import total
+from clawd_wrap.logs.log import Log
+from clawd_wrap.logs.summary import total
 from tests.support.programs import CHECKOUT
 
 RUNS = CHECKOUT / "tests" / "corpus" / "runs"

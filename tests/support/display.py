@@ -3,10 +3,10 @@
 import re
 import time
 
-from clawd_wrap.care.feeding import feed
-from clawd_wrap.claude import pane
+from clawd_wrap.agents.claude import pane
 from clawd_wrap.game.pet import Effect
-from clawd_wrap.kit.outcome import Outcome
+from clawd_wrap.pet.feeding import feed
+from clawd_wrap.sdk.outcome import Outcome
 from clawd_wrap.store import writing
 from tests.support.fights import enter
 

@@ -4,10 +4,10 @@ import json
 import subprocess
 import sys
 
-from clawd_wrap.kit.outcome import Failure, Outcome
 from clawd_wrap.ledger import recording
 from clawd_wrap.ledger.examining import examine
 from clawd_wrap.ledger.run import Run
+from clawd_wrap.sdk.outcome import Failure, Outcome
 from clawd_wrap.store import writing
 from tests.support.programs import CLAWD
 

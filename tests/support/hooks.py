@@ -8,17 +8,17 @@ import time
 import uuid
 from pathlib import Path
 
-from clawd_wrap import faults
-from clawd_wrap.care.scene import load_scene
-from clawd_wrap.claude import pane
-from clawd_wrap.claude.hooks.dispatch import answer
+from clawd_wrap.agents.claude import pane
+from clawd_wrap.agents.claude.hooks.dispatch import answer
+from clawd_wrap.base import faults
+from clawd_wrap.pet.scene import load_scene
 from clawd_wrap.settings import load_settings, settings_path
 from clawd_wrap.store import reading, runs
 from tests.support.claude import payload
 
 _SPY = """
 import os, sys
-from clawd_wrap.claude.hook import main
+from clawd_wrap.agents.claude.hook import main
 
 leave, stderr = os._exit, os.dup(2)
 

@@ -3,11 +3,11 @@
 import json
 import uuid
 
-from clawd_wrap.claude import pane
-from clawd_wrap.claude.hooks.dispatch import answer
-from clawd_wrap.claude.opinion import remark
-from clawd_wrap.claude.opinion.follow_up import follow_up
-from clawd_wrap.claude.opinion.talk import Talk
+from clawd_wrap.agents.claude import pane
+from clawd_wrap.agents.claude.hooks.dispatch import answer
+from clawd_wrap.agents.claude.opinion import remark
+from clawd_wrap.agents.claude.opinion.follow_up import follow_up
+from clawd_wrap.agents.claude.opinion.talk import Talk
 from clawd_wrap.store import reading
 from tests.support.hooks import Session, context
 

@@ -2,9 +2,9 @@
 
 import json
 
-from clawd_wrap.reading.detect import detect_line
-from clawd_wrap.reading.lines import Lines
-from clawd_wrap.reading.plugins import installed
+from clawd_wrap.cmdline.detect import detect_line
+from clawd_wrap.output.lines import Lines
+from clawd_wrap.registry.plugins import installed
 from clawd_wrap.testing import read
 from tests.support.recordings import RUNS, recorded
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clawd_wrap.folders import config_path
+from clawd_wrap.base.folders import config_path
 from clawd_wrap.game.identity import SPECIES
 from clawd_wrap.game.pet import FORMS, lay
 from clawd_wrap.game.scene import Boss, Live, Scene

@@ -1,12 +1,11 @@
-"""The click commands: each is the `command` of the module with its name, loaded on demand."""
+"""The click commands: `clawd NAME` is `NAME_command` in the module of its topic, loaded on demand."""
 
 import importlib
-import pkgutil
 
 import click
 
 from clawd_wrap import __version__
-from clawd_wrap.boundary import within_boundary
+from clawd_wrap.base.boundary import within_boundary
 
 GROUPS = {
     "Fight": ("run", "status", "rematch", "watch", "demo"),
@@ -19,17 +18,30 @@ GROUPS = {
     "Upkeep": ("plugins", "export", "import", "log"),
 }
 
+_SHARED_MODULES = {
+    "agents": ("hook", "statusline", "mod"),
+    "characters": ("gallery", "simulate"),
+    "data": ("export", "import", "log"),
+    "install": ("uninstall", "shell-init"),
+    "opinion": ("ask", "memory", "usage"),
+    "pet": ("whoami", "hide", "show", "card"),
+    "run": ("demo",),
+    "runners": ("detect", "plugins"),
+}
+_MODULES = {name: name for names in GROUPS.values() for name in names} | {
+    name: module for module, names in _SHARED_MODULES.items() for name in names
+}
+
 
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        names = (module.name for module in pkgutil.iter_modules(__path__))
-        return [name.rstrip("_").replace("_", "-") for name in names if not name.startswith("_")]
+        return sorted(_MODULES)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
+        if cmd_name not in _MODULES:
             return None
-        module = "import_" if cmd_name == "import" else cmd_name.replace("-", "_")
-        command: click.Command = importlib.import_module(f"{__name__}.{module}").command
+        module = importlib.import_module(f"{__name__}.{_MODULES[cmd_name]}")
+        command: click.Command = getattr(module, f"{cmd_name.replace('-', '_')}_command")
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -47,9 +59,9 @@ def clawd(ctx: click.Context) -> None:
     Start with `clawd demo`, or `clawd run -- pytest`. Each command has --help.
     """
     if ctx.invoked_subcommand is None:
-        from clawd_wrap.cli.status import command
+        from clawd_wrap.cli.status import status_command
 
-        ctx.invoke(command)
+        ctx.invoke(status_command)
 
 
 def main() -> None:

@@ -1,11 +1,11 @@
 import click
 
-from clawd_wrap.cli._screen import echo_json, json_option, open_screen
-from clawd_wrap.folders import config_path
+from clawd_wrap.base.folders import config_path
+from clawd_wrap.base.text import inert
+from clawd_wrap.cli.screen import echo_json, json_option, open_screen
 from clawd_wrap.render.characters.loader import load_character
 from clawd_wrap.settings import editor, settings_path
 from clawd_wrap.settings.spec import catalog, find, spell
-from clawd_wrap.text import inert
 
 
 def _complete_key(_context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
@@ -18,7 +18,7 @@ key_argument = click.argument("key", shell_complete=_complete_key)
 @click.group("config", invoke_without_command=True)
 @json_option
 @click.pass_context
-def command(ctx: click.Context, as_json: bool) -> None:
+def config_command(ctx: click.Context, as_json: bool) -> None:
     """List, read and change the settings."""
     if ctx.invoked_subcommand:
         return
@@ -31,7 +31,7 @@ def command(ctx: click.Context, as_json: bool) -> None:
         click.echo(look.paint(inert(f"{key} = {spell(value)}"), bold=value != find(key).default))
 
 
-@command.command("get")
+@config_command.command("get")
 @key_argument
 def get(key: str) -> None:
     """Print a setting's value."""
@@ -39,7 +39,7 @@ def get(key: str) -> None:
     click.echo(inert(value if isinstance(value, str) else spell(value)))
 
 
-@command.command("set", context_settings={"ignore_unknown_options": True})
+@config_command.command("set", context_settings={"ignore_unknown_options": True})
 @key_argument
 @click.argument("value")
 def set_(key: str, value: str) -> None:
@@ -49,14 +49,14 @@ def set_(key: str, value: str) -> None:
     editor.set_value(key, editor.parse_value(key, value))
 
 
-@command.command("unset")
+@config_command.command("unset")
 @key_argument
 def unset(key: str) -> None:
     """Go back to a setting's default."""
     editor.unset_value(key)
 
 
-@command.command("path")
+@config_command.command("path")
 def path() -> None:
     """Print the path of the settings file."""
     click.echo(settings_path())

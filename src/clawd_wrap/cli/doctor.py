@@ -2,11 +2,11 @@ import sys
 
 import click
 
-from clawd_wrap import faults
-from clawd_wrap.claude.install.doctor import examine
-from clawd_wrap.claude.install.finding import Finding
-from clawd_wrap.cli._plans import tidy, wrapped
-from clawd_wrap.cli._screen import echo_json, json_option
+from clawd_wrap.base import faults
+from clawd_wrap.cli.plans import tidy, wrapped
+from clawd_wrap.cli.screen import echo_json, json_option
+from clawd_wrap.doctor.checks import examine
+from clawd_wrap.doctor.finding import Finding
 from clawd_wrap.render.look import GREEN, RED, YELLOW, Look, look_for
 from clawd_wrap.settings import load_settings
 
@@ -17,7 +17,7 @@ _LINK_WIDTH = 11
 @click.command("doctor")
 @json_option
 @click.pass_context
-def command(ctx: click.Context, as_json: bool) -> None:
+def doctor_command(ctx: click.Context, as_json: bool) -> None:
     """Check the wiring, and say how to mend it.
 
     Exits 1 if a link of the chain is broken.

@@ -2,23 +2,22 @@ from pathlib import Path
 
 import click
 
-from clawd_wrap.care import roster
-from clawd_wrap.cli._creature import creature_of
-from clawd_wrap.cli._screen import Screen, can_ask, changing, open_screen, yes_option
-from clawd_wrap.errors import ClawdError
+from clawd_wrap.base.errors import ClawdError
+from clawd_wrap.base.text import inert, plural
+from clawd_wrap.cli.pet import creature_of
+from clawd_wrap.cli.screen import Screen, can_ask, changing, open_screen, yes_option
+from clawd_wrap.pet import notes, roster
+from clawd_wrap.pet.note_sources import NAMES, chosen_source
 from clawd_wrap.render.sheet import portrait
-from clawd_wrap.senses import notes
-from clawd_wrap.senses.note_sources import NAMES, chosen_source
 from clawd_wrap.settings import editor, load_settings
 from clawd_wrap.store import documents, reading
-from clawd_wrap.text import inert, plural
 
 
 @click.command("hatch")
 @click.option("--name", help="What to call the pet.")
 @click.option("--from-zero", is_flag=True, help="Notes that exist already earn no XP.")
 @yes_option
-def command(name: str | None, from_zero: bool, yes: bool) -> None:
+def hatch_command(name: str | None, from_zero: bool, yes: bool) -> None:
     """Hatch the egg now, instead of at its first fight."""
     screen = open_screen()
     name = name if name is None else roster.checked_name(name)

@@ -1,12 +1,12 @@
 import click
 
-from clawd_wrap.cli._screen import Screen, echo_json, json_option, looking, open_screen
+from clawd_wrap.agents.referee import turns
+from clawd_wrap.agents.referee.turn_lines import dated_line, turn_fields
+from clawd_wrap.cli.screen import Screen, echo_json, json_option, looking, open_screen
 from clawd_wrap.game.pet import DAY
 from clawd_wrap.ledger import views
 from clawd_wrap.ledger.history import Fight, Filters, Story, fights_of, story_of
 from clawd_wrap.ledger.last import run_fields
-from clawd_wrap.referee import turns
-from clawd_wrap.referee.turn_lines import dated_line, turn_fields
 from clawd_wrap.store import runs
 from clawd_wrap.store.pruning import RUNS_KEPT
 from clawd_wrap.store.runs import RunRecord
@@ -25,7 +25,7 @@ _FIGHTS_SHOWN = 5
 @click.option("--fights", "only_fights", is_flag=True, help="Only the fights.")
 @click.option("--turns", "only_turns", is_flag=True, help="Claude Code's turns instead, one line each.")
 @json_option
-def command(
+def history_command(
     test: str | None,
     limit: int,
     boss: str | None,

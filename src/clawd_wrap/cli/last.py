@@ -1,12 +1,12 @@
 import click
 
-from clawd_wrap.cli._screen import echo_json, json_option, looking, open_screen
-from clawd_wrap.errors import ClawdError
+from clawd_wrap.base.errors import ClawdError
+from clawd_wrap.base.text import plural
+from clawd_wrap.cli.screen import echo_json, json_option, looking, open_screen
 from clawd_wrap.ledger.last import last_failures_of, last_fields, last_run
 from clawd_wrap.ledger.replay import failure_lines, log_lines
 from clawd_wrap.ledger.tree import changes_since
 from clawd_wrap.ledger.views import last_lines
-from clawd_wrap.text import plural
 
 _NO_RUN = "no test run is recorded for this project; start one with `clawd run -- COMMAND`"
 _NAMES_SHOWN = 30
@@ -18,7 +18,7 @@ _CASES_SHOWN = 3
 @click.option("--log", "show_log", is_flag=True, help="Replay the run's output.")
 @click.option("--all", "show_all", is_flag=True, help=f"Name every test, not only {_NAMES_SHOWN} of each kind.")
 @json_option
-def command(test: str | None, show_log: bool, show_all: bool, as_json: bool) -> None:
+def last_command(test: str | None, show_log: bool, show_all: bool, as_json: bool) -> None:
     """Show what the last run fixed and broke.
 
     With TEST, part of a failing test's name, show just that test's failure from the log.

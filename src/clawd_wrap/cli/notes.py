@@ -1,10 +1,10 @@
 import click
 
-from clawd_wrap.cli._screen import echo_json, json_option, open_screen
+from clawd_wrap.base.text import plural
+from clawd_wrap.cli.screen import echo_json, json_option, open_screen
+from clawd_wrap.pet.note_sources import Source
+from clawd_wrap.pet.notes import Recount, recount, sources
 from clawd_wrap.render.look import BLUE, GREEN, Look
-from clawd_wrap.senses.note_sources import Source
-from clawd_wrap.senses.notes import Recount, recount, sources
-from clawd_wrap.text import plural
 
 _HOW_TO_START = "Notes are off. Choose some with `clawd config set notes.source memory` or `... set notes.folder DIR`."
 
@@ -12,7 +12,7 @@ _HOW_TO_START = "Notes are off. Choose some with `clawd config set notes.source 
 @click.command("notes")
 @click.option("--from-zero", is_flag=True, help="Pay nothing for the notes that are there now.")
 @json_option
-def command(from_zero: bool, as_json: bool) -> None:
+def notes_command(from_zero: bool, as_json: bool) -> None:
     """Recount the notes that feed the pet."""
     screen = open_screen()
     counted, found = recount(from_zero=from_zero), sources(screen.settings)

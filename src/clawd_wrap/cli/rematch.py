@@ -5,17 +5,17 @@ import time
 
 import click
 
-from clawd_wrap.cli._screen import can_ask, looking
-from clawd_wrap.ledger.rematch import Step, passed_since, plan_rematch
-from clawd_wrap.text import inert, shorten
-from clawd_wrap.wrap.again import run_wrapped
+from clawd_wrap.base.text import inert, shorten
+from clawd_wrap.cli.screen import can_ask, looking
+from clawd_wrap.diagnose.rematch import Step, passed_since, plan_rematch
+from clawd_wrap.run.again import run_wrapped
 
 
 @click.command("rematch")
 @click.argument("boss", required=False)
 @click.option("--yes", "-y", is_flag=True, help="When they pass, run the whole suite without asking.")
 @click.option("--dry-run", is_flag=True, help="Print the commands and run nothing.")
-def command(boss: str | None, yes: bool, dry_run: bool) -> None:
+def rematch_command(boss: str | None, yes: bool, dry_run: bool) -> None:
     """Rerun only the failing tests.
 
     They run from the same folder and through the same launcher as before. The exit status is theirs.

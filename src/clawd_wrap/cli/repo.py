@@ -2,11 +2,11 @@ import os
 
 import click
 
-from clawd_wrap.care.card import write_card
-from clawd_wrap.cli._screen import echo_json, json_option, open_screen
+from clawd_wrap.cli.screen import echo_json, json_option, open_screen
+from clawd_wrap.pet.card import write_card
 from clawd_wrap.render.vitals import terminal_view
-from clawd_wrap.senses.repo import check_in
-from clawd_wrap.senses.sheet import as_fields, settle, write_report
+from clawd_wrap.repo.check_in import as_fields, settle, write_report
+from clawd_wrap.repo.survey import check_in
 
 _FILE = click.Path(dir_okay=False, readable=False)
 
@@ -16,7 +16,7 @@ _FILE = click.Path(dir_okay=False, readable=False)
 @click.option("--report", type=_FILE, help="Write a Markdown report, or JSON if FILE ends in .json.")
 @click.option("--card", type=_FILE, help="Write the share card.")
 @click.option("--github", is_flag=True, help="Ask GitHub whether the workflows pass. This uses the network.")
-def command(as_json: bool, report: str | None, card: str | None, github: bool) -> None:
+def repo_command(as_json: bool, report: str | None, card: str | None, github: bool) -> None:
     """Check in on this repository's four vitals."""
     printed = [as_json, report == "-", card == "-"].count(True)
     if printed > 1:

@@ -2,16 +2,16 @@ import time
 
 import click
 
-from clawd_wrap.care import roster
-from clawd_wrap.care.buddy import buddy_path, read_buddy
-from clawd_wrap.care.feeding import resident
-from clawd_wrap.cli._screen import can_ask, changing, echo_json, json_option, open_screen, yes_option
-from clawd_wrap.errors import ClawdError
+from clawd_wrap.base.errors import ClawdError
+from clawd_wrap.base.text import inert
+from clawd_wrap.cli.screen import can_ask, changing, echo_json, json_option, open_screen, yes_option
 from clawd_wrap.game.pet import Pet
+from clawd_wrap.pet import roster
+from clawd_wrap.pet.buddy import buddy_path, read_buddy
+from clawd_wrap.pet.feeding import resident
 from clawd_wrap.render.roster import roster_fields, roster_lines
 from clawd_wrap.settings import load_settings
 from clawd_wrap.store import Db, pets
-from clawd_wrap.text import inert
 
 _EGG_LAID = "A new egg has the focus. It hatches at its first fight, or with `clawd hatch`."
 
@@ -19,7 +19,7 @@ _EGG_LAID = "A new egg has the focus. It hatches at its first fight, or with `cl
 @click.group("roster", invoke_without_command=True)
 @json_option
 @click.pass_context
-def command(ctx: click.Context, as_json: bool) -> None:
+def roster_command(ctx: click.Context, as_json: bool) -> None:
     """List, switch, rename and retire pets.
 
     PET is a name or a number from the list. No pet is ever deleted.
@@ -36,7 +36,7 @@ def command(ctx: click.Context, as_json: bool) -> None:
         click.echo("\n".join(roster_lines(fields, screen.look, screen.columns)))
 
 
-@command.command("new")
+@roster_command.command("new")
 @click.option("--retire/--keep", default=None, help="Retire the current pet, or keep it waiting (the default).")
 @yes_option
 def new(retire: bool | None, yes: bool) -> None:
@@ -54,7 +54,7 @@ def new(retire: bool | None, yes: bool) -> None:
     click.echo(_EGG_LAID)
 
 
-@command.command("focus")
+@roster_command.command("focus")
 @click.argument("pet", required=False)
 @click.option("--here", is_flag=True, help="Only in this repository; with no PET, a new egg.")
 @click.option("--unpin", is_flag=True, help="Undo --here for this repository.")
@@ -74,7 +74,7 @@ def focus(pet: str | None, here: bool, unpin: bool) -> None:
     click.echo("\n".join(said))
 
 
-@command.command("retire")
+@roster_command.command("retire")
 @click.argument("pet", required=False)
 @click.option("--yes", "-y", is_flag=True, hidden=True, expose_value=False)
 def retire(pet: str | None) -> None:
@@ -85,7 +85,7 @@ def retire(pet: str | None) -> None:
     click.echo(f"{_name(leaving)} has retired; `clawd roster focus` calls it back." + (f" {_EGG_LAID}" if egg else ""))
 
 
-@command.command("rename")
+@roster_command.command("rename")
 @click.argument("words", nargs=-1, required=True, metavar="[PET] NAME")
 def rename(words: tuple[str, ...]) -> None:
     """Rename a pet, by default the focused one."""
@@ -97,7 +97,7 @@ def rename(words: tuple[str, ...]) -> None:
     click.echo(f"{_name(pet)} is now called {_name(renamed)}.")
 
 
-@command.command("import-buddy")
+@roster_command.command("import-buddy")
 def import_buddy() -> None:
     """Adopt the name and personality of Claude Code's old /buddy."""
     if (buddy := read_buddy()) is None:

@@ -5,16 +5,16 @@ from contextlib import AbstractContextManager, contextmanager
 
 import click
 
-from clawd_wrap.cli._screen import echo_json, json_option
-from clawd_wrap.referee.rulebook import Rulebook
-from clawd_wrap.referee.rules import CHAT, PROJECT
+from clawd_wrap.agents.referee.rulebook import Rulebook
+from clawd_wrap.agents.referee.rules import CHAT, PROJECT
+from clawd_wrap.base.environment import claude_session
+from clawd_wrap.cli.screen import echo_json, json_option
 from clawd_wrap.store import Db, reading, writing
-from clawd_wrap.surroundings import claude_session
 
 
 @click.group("rule", invoke_without_command=True)
 @click.pass_context
-def command(ctx: click.Context) -> None:
+def rule_command(ctx: click.Context) -> None:
     """Keep standing rules that ride with every prompt.
 
     A project and a chat each hold up to 10, in your own words. They come back after compaction.
@@ -23,7 +23,7 @@ def command(ctx: click.Context) -> None:
         ctx.invoke(list_)
 
 
-@command.command("add")
+@rule_command.command("add")
 @click.argument("words", nargs=-1, required=True)
 @click.option(
     "--project", "kind", flag_value=PROJECT, help="For every chat in this project; the default in a terminal."
@@ -36,7 +36,7 @@ def add(words: tuple[str, ...], kind: str | None) -> None:
     click.echo(said)
 
 
-@command.command("list")
+@rule_command.command("list")
 @json_option
 def list_(as_json: bool) -> None:
     """List the rules of this project and its chat."""
@@ -51,7 +51,7 @@ def list_(as_json: bool) -> None:
             click.echo(book.listing())
 
 
-@command.command("remove")
+@rule_command.command("remove")
 @click.argument("rule", nargs=-1, required=True)
 def remove(rule: tuple[str, ...]) -> None:
     """Remove a rule, by its number or some of its words."""

@@ -1,34 +1,74 @@
+"""Reading saved logs and reports."""
+
 import json
 import os
+import shutil
+import stat
 import sys
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import IO
 
 import click
 
-from clawd_wrap.care.display import after_run
-from clawd_wrap.cli._progress import progress
-from clawd_wrap.cli._screen import Screen, json_option, open_screen
-from clawd_wrap.errors import ClawdError
+from clawd_wrap.base.errors import ClawdError
+from clawd_wrap.cli.screen import Screen, json_option, open_screen
 from clawd_wrap.ledger.digest import Digest
 from clawd_wrap.ledger.logs import RunLog
 from clawd_wrap.ledger.recording import enter
 from clawd_wrap.ledger.scanning import examine_scan
-from clawd_wrap.reading.logs.findings import LoggedRun, call_of
-from clawd_wrap.reading.logs.log import Log
-from clawd_wrap.reading.logs.summary import as_json, total
-from clawd_wrap.render.scan import run_lines, total_line
+from clawd_wrap.logs.findings import LoggedRun, call_of
+from clawd_wrap.logs.log import Log
+from clawd_wrap.logs.summary import as_json, total
+from clawd_wrap.pet.display import after_run
+from clawd_wrap.render.look import Look
+from clawd_wrap.render.scan import progress_line, run_lines, total_line
 from clawd_wrap.store import writing
+
+_PATIENCE = 0.3
+_PAUSE = 0.1
+
+
+class _Line:
+    def __init__(self, size: int | None, look: Look) -> None:
+        self._size, self._look = size, look
+        self._done = self._drawn = 0
+        self._due = time.monotonic() + _PATIENCE
+
+    def advance(self, count: int) -> None:
+        self._done += count
+        if time.monotonic() >= self._due and sys.stderr.isatty():
+            line = self._look.cut(progress_line(self._done, self._size, self._look), shutil.get_terminal_size()[0] - 1)
+            click.echo(f"\r{line}", nl=False, err=True)
+            self._drawn, self._due = self._look.width(line), time.monotonic() + _PAUSE
+
+    def erase(self) -> None:
+        if self._drawn:
+            click.echo(f"\r{' ' * self._drawn}\r", nl=False, err=True)
+
+
+@contextmanager
+def progress(file: IO[bytes], look: Look) -> Iterator[Callable[[int], None]]:
+    """Yields the function to tell how many more bytes of `file` were read."""
+    status = os.fstat(file.fileno())
+    line = _Line(status.st_size if stat.S_ISREG(status.st_mode) else None, look)
+    try:
+        yield line.advance
+    finally:
+        line.erase()
+
 
 _NAMES_ON_A_TERMINAL = 50
 
 
-@click.command()
+@click.command("scan")
 @click.argument("files", metavar="[FILE]...", nargs=-1, type=click.Path(allow_dash=True, readable=False))
 @click.option("--command", "line", metavar="LINE", default="", help="The command line, where the log shows none.")
 @click.option("--exit-code", type=int, metavar="N", help="Its exit status.")
 @json_option
 @click.option("--dry-run", is_flag=True, help="Leave the ledger alone.")
-def command(files: tuple[str, ...], line: str, exit_code: int | None, as_json: bool, dry_run: bool) -> None:
+def scan_command(files: tuple[str, ...], line: str, exit_code: int | None, as_json: bool, dry_run: bool) -> None:
     """Read the test runs in a saved log or JUnit XML.
 
     FILE is a terminal or CI log, or a JUnit report: plain, gzip or zip. With none, or -, standard input is read.

@@ -1,15 +1,15 @@
 import click
 
-from clawd_wrap.care.display import pet_rows
-from clawd_wrap.care.scene import load_scene
-from clawd_wrap.cli._screen import echo_json, json_option, looking, open_screen
+from clawd_wrap.cli.screen import echo_json, json_option, looking, open_screen
 from clawd_wrap.ledger.status import status_of
+from clawd_wrap.pet.display import pet_rows
+from clawd_wrap.pet.scene import load_scene
 from clawd_wrap.render.failing import status_lines
 
 
 @click.command("status")
 @json_option
-def command(as_json: bool = False) -> None:
+def status_command(as_json: bool = False) -> None:
     """Show the pet and this project's bosses."""
     settings, look, columns, now = open_screen()
     with looking() as (db, project):

@@ -3,12 +3,12 @@ import sys
 
 import click
 
-from clawd_wrap.cli._screen import open_screen
+from clawd_wrap.cli.screen import open_screen
 from clawd_wrap.watch.loop import one_frame, watch
 
 
 @click.command("watch")
-def command() -> None:
+def watch_command() -> None:
     """Follow the fight live, in a spare pane.
 
     Off a terminal, print one plain frame.

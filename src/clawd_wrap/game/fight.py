@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from clawd_wrap.game.clearing import compare
-from clawd_wrap.game.coverage import covers
-from clawd_wrap.game.flakiness import note_flips
+from clawd_wrap.compare.clearing import compare
+from clawd_wrap.compare.coverage import covers
+from clawd_wrap.compare.flakiness import note_flips
+from clawd_wrap.compare.result import Result, Tests
+from clawd_wrap.compare.suite import Round, Suite
 from clawd_wrap.game.pet import Effect
-from clawd_wrap.game.result import Result, Tests
-from clawd_wrap.game.suite import Round, Suite
+from clawd_wrap.game.scene import BOSS_STAYS
 
 XP_PER_FIX = 5
 XP_PER_KO = 50
@@ -36,7 +37,7 @@ def fight(suite: Suite, run: Round, now: float) -> tuple[Suite, Result]:
         finish_with=_finishing_command(after) if run.clean else "",
         afresh=run.afresh,
     )
-    if suite.boss_is_out(now):
+    if suite.peak > 0 and now - suite.fought_at < BOSS_STAYS:
         unpaid_fixes = len(result.fixed.names) - len(payable(suite, result))
         return _strike(after._replace(fought_at=now), result, unpaid_fixes)
     if run.clean:

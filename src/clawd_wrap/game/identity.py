@@ -4,7 +4,7 @@ Only the seed is stored, so these tables and the order of the rolls are frozen: 
 everybody's pet into another one. A new trait takes a new roll number.
 """
 
-from clawd_wrap.light import NamedTuple
+from typing import NamedTuple
 
 COMMON_SPECIES = ("bat", "cactus", "cat", "crab", "duck", "frog", "hedgehog", "jellyfish", "owl", "robot", "snail")
 RARE_SPECIES = ("dragon", "phoenix")

@@ -1,7 +1,8 @@
 """The pet: HP, XP, levels, forms and time away."""
 
+from typing import NamedTuple
+
 from clawd_wrap.game.speech import overheard
-from clawd_wrap.light import NamedTuple
 
 HOUR = 3600
 DAY = 24 * HOUR

@@ -1,7 +1,8 @@
 """All that a display shows. Frames can be drawn ahead from one scene, by asking it about later times."""
 
+from typing import NamedTuple
+
 from clawd_wrap.game.pet import HOUR, Pet
-from clawd_wrap.light import NamedTuple
 
 MOODS = ("ko", "fighting", "sick", "hungry", "asleep", "content")
 FRAME_SECONDS = 0.4

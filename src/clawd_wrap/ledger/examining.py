@@ -5,15 +5,15 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from clawd_wrap.game.suite import Round
-from clawd_wrap.kit.outcome import Failure
-from clawd_wrap.ledger.branches import Position, Shift, position_of, shift_between
+from clawd_wrap.compare.suite import Round
 from clawd_wrap.ledger.places import Place, locate, rebase_outcome, rebase_selection
 from clawd_wrap.ledger.reports import without_reports
 from clawd_wrap.ledger.run import Run
 from clawd_wrap.ledger.sources import sightings
+from clawd_wrap.sdk.outcome import Failure
 from clawd_wrap.store import StoreError, reading, suites
 from clawd_wrap.store.suites import StoredSuite, SuiteKey
+from clawd_wrap.worktree.branches import Position, Shift, position_of, shift_between
 
 _STORE_PATIENCE = 1
 

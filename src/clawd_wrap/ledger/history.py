@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from clawd_wrap.errors import ClawdError
+from clawd_wrap.base.errors import ClawdError
+from clawd_wrap.base.text import shorten
 from clawd_wrap.ledger.last import pick_failure
 from clawd_wrap.store.runs import RunRecord
-from clawd_wrap.text import shorten
 
 _FAILING = "began to fail"
 

@@ -3,15 +3,15 @@
 import re
 from typing import Any, NamedTuple
 
-from clawd_wrap.errors import ClawdError
-from clawd_wrap.game.result import Result
-from clawd_wrap.game.suite import Suite
-from clawd_wrap.kit.outcome import Failure, Outcome
+from clawd_wrap.base.errors import ClawdError
+from clawd_wrap.base.text import shorten
+from clawd_wrap.compare.result import Result
+from clawd_wrap.compare.suite import Suite
 from clawd_wrap.ledger.tree import Changes
+from clawd_wrap.sdk.outcome import Failure, Outcome
 from clawd_wrap.store import Db, runs, suites
 from clawd_wrap.store.runs import RunRecord
 from clawd_wrap.store.suites import SuiteKey
-from clawd_wrap.text import shorten
 
 _RUNS_SEARCHED = 200
 # What follows a test's own name in that of a case: parameters, a data set, a namesake's number, or Go's subtest.

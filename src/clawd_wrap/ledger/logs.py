@@ -4,8 +4,8 @@ import os
 import time
 from contextlib import suppress
 
-from clawd_wrap.files import write_atomically
-from clawd_wrap.folders import state_path
+from clawd_wrap.base.files import write_atomically
+from clawd_wrap.base.folders import state_path
 from clawd_wrap.game.pet import DAY
 from clawd_wrap.settings import Settings
 

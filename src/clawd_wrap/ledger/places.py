@@ -5,10 +5,10 @@ import glob
 import os
 from typing import NamedTuple
 
-from clawd_wrap.care.projects import upwards, work_tree
-from clawd_wrap.kit.outcome import Failure, Outcome
-from clawd_wrap.kit.selection import Selection
-from clawd_wrap.reading.declarations import manifests
+from clawd_wrap.cmdline.declarations import manifests
+from clawd_wrap.pet.projects import upwards, work_tree
+from clawd_wrap.sdk.outcome import Failure, Outcome
+from clawd_wrap.sdk.selection import Selection
 
 
 class Place(NamedTuple):

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable
 
-from clawd_wrap.care.feeding import feed
+from clawd_wrap.compare.nesting import are_nested, twins
+from clawd_wrap.compare.result import Result
+from clawd_wrap.compare.suite import FailingTest
 from clawd_wrap.game.fight import effect_of, fight, payable
-from clawd_wrap.game.nesting import are_nested, twins
-from clawd_wrap.game.result import Result
-from clawd_wrap.game.suite import FailingTest
 from clawd_wrap.ledger.examining import Case, placed
 from clawd_wrap.ledger.once import is_new
 from clawd_wrap.ledger.reports import note_run_time
 from clawd_wrap.ledger.run import Run
+from clawd_wrap.pet.feeding import feed
 from clawd_wrap.store import Db, runs, suites
 from clawd_wrap.store.pruning import prune
 from clawd_wrap.store.runs import RunRecord

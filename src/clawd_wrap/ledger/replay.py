@@ -6,17 +6,17 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import islice
 
-from clawd_wrap.errors import ClawdError
-from clawd_wrap.kit.excerpt import untwinned
-from clawd_wrap.kit.outcome import Failure
+from clawd_wrap.base.errors import ClawdError
+from clawd_wrap.base.text import inert, shorten
 from clawd_wrap.ledger.digest import Digest
 from clawd_wrap.ledger.logs import read_log
 from clawd_wrap.ledger.once import note_replay
-from clawd_wrap.reading.lines import Lines
-from clawd_wrap.reading.plugins import installed
+from clawd_wrap.output.lines import Lines
+from clawd_wrap.registry.plugins import installed
+from clawd_wrap.sdk.excerpt import untwinned
+from clawd_wrap.sdk.outcome import Failure
 from clawd_wrap.store import StoreError, writing
 from clawd_wrap.store.runs import RunRecord
-from clawd_wrap.text import inert, shorten
 
 _QUALIFIER_END = re.compile(r" [›>] |::?|[/.#](?=\w)")
 _QUALIFIERS_DROPPED = 20

@@ -4,8 +4,8 @@ import math
 import os
 from collections.abc import Iterable
 
-from clawd_wrap.care.projects import project_of
 from clawd_wrap.game.pet import DAY
+from clawd_wrap.pet.projects import project_of
 from clawd_wrap.store import Db, StoreError, documents, reading
 from clawd_wrap.store.runs import RunRecord
 

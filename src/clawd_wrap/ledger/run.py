@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from clawd_wrap.kit.outcome import Outcome
-from clawd_wrap.kit.selection import Selection
+from clawd_wrap.sdk.outcome import Outcome
+from clawd_wrap.sdk.selection import Selection
 
 
 class Run(NamedTuple):

@@ -3,16 +3,16 @@
 import os
 from collections.abc import Sequence
 
-from clawd_wrap.game.coverage import covers
-from clawd_wrap.kit.selection import Selection
+from clawd_wrap.base.text import shorten
+from clawd_wrap.compare.coverage import covers
 from clawd_wrap.ledger.examining import Case, examine
 from clawd_wrap.ledger.once import numbered_key
 from clawd_wrap.ledger.places import locate, rebase_outcome, rebase_selection
 from clawd_wrap.ledger.run import Run
 from clawd_wrap.ledger.witness import with_invocation
-from clawd_wrap.reading.logs.findings import LoggedRun
-from clawd_wrap.reading.logs.summary import grouped, merged
-from clawd_wrap.text import shorten
+from clawd_wrap.logs.findings import LoggedRun
+from clawd_wrap.logs.summary import grouped, merged
+from clawd_wrap.sdk.selection import Selection
 
 _COMMAND_LIMIT = 500
 

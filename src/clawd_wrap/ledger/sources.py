@@ -5,9 +5,9 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 
-from clawd_wrap.files import decode
-from clawd_wrap.game.suite import Sighting
-from clawd_wrap.kit.outcome import Failure
+from clawd_wrap.base.files import decode
+from clawd_wrap.compare.suite import Sighting
+from clawd_wrap.sdk.outcome import Failure
 
 _TESTS_LOOKED_UP = 400
 _FILE_LIMIT = 1 << 20

@@ -13,8 +13,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from types import UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
-from clawd_wrap import faults
-from clawd_wrap.files import write_atomically
+from clawd_wrap.base import faults
+from clawd_wrap.base.files import write_atomically
 from clawd_wrap.ledger.examining import examine
 from clawd_wrap.ledger.recording import enter
 from clawd_wrap.ledger.run import Run

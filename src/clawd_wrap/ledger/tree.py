@@ -7,11 +7,11 @@ import time
 from collections.abc import Collection
 from typing import NamedTuple
 
-from clawd_wrap.care.projects import work_tree
-from clawd_wrap.files import is_newer
-from clawd_wrap.ledger.listing import Listing, listing_of
+from clawd_wrap.base.files import is_newer
 from clawd_wrap.ledger.reports import reports_among
+from clawd_wrap.pet.projects import work_tree
 from clawd_wrap.store.runs import RunRecord
+from clawd_wrap.worktree.listing import Listing, listing_of
 
 _DOCUMENT_ENDINGS = (b".md", b".mdx", b".markdown", b".rst", b".adoc")
 _DOCUMENT_NAMES = (b"readme", b"license", b"licence", b"changelog", b"changes", b"authors", b"notice", b"contributing")

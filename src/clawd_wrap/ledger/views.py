@@ -2,7 +2,8 @@
 
 import time
 
-from clawd_wrap.game.result import Tests
+from clawd_wrap.base.text import plural, shorten
+from clawd_wrap.compare.result import Tests
 from clawd_wrap.ledger.history import Fight, Story
 from clawd_wrap.ledger.last import Last
 from clawd_wrap.ledger.tree import Changes
@@ -10,7 +11,6 @@ from clawd_wrap.render.figures import ago, duration, sparkline
 from clawd_wrap.render.look import GREEN, RED, YELLOW, Look
 from clawd_wrap.render.news import CUT_SHORT, holds_back
 from clawd_wrap.store.runs import RunRecord
-from clawd_wrap.text import plural, shorten
 
 _VERDICT_COLOURS = {"failed": RED, "passed": GREEN}
 _ENDINGS = {"ko": ("K.O.", GREEN), "fled": ("fled", YELLOW), "open": ("not beaten", RED)}

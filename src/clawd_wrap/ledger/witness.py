@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from clawd_wrap.kit.selection import Invocation, Selection
+from clawd_wrap.base.text import shorten
 from clawd_wrap.ledger.run import Run
-from clawd_wrap.text import shorten
+from clawd_wrap.sdk.selection import Invocation, Selection
 
 UNKNOWN_COMMAND = "(unknown command)"
 

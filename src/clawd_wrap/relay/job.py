@@ -1,10 +1,11 @@
 """Job control: makes the wrapper and its child look like one process to the shell."""
 
 import os
+import signal
 from contextlib import suppress
 
-from clawd_wrap.relay.signals import signal, suffer
-from clawd_wrap.relay.witness import Witness
+from clawd_wrap.relay.signal_origin import Witness
+from clawd_wrap.relay.signals import suffer
 
 
 class Job:

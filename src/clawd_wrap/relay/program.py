@@ -4,13 +4,11 @@ from __future__ import annotations
 
 import errno
 import os
+import signal
 import sys
+from typing import NoReturn
 
-from clawd_wrap.relay.signals import Inheritance, signal
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import NoReturn
+from clawd_wrap.relay.signals import Inheritance
 
 NOT_RUNNABLE = 126
 NOT_FOUND = 127
@@ -90,7 +88,7 @@ def _is_binary(path: str) -> bool:
 def _complain(name: str, status: int, reason: str) -> int:
     from contextlib import suppress
 
-    from clawd_wrap.text import inert
+    from clawd_wrap.base.text import inert
 
     signal.signal(signal.SIGPIPE, signal.SIG_IGN)
     with suppress(OSError):

@@ -2,22 +2,23 @@
 
 import fcntl
 import os
+import signal
 import stat
 import termios
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from select import select
+from typing import TYPE_CHECKING
 
-from clawd_wrap.relay.mirror import FLOOD, Mirror
 from clawd_wrap.relay.program import SHELL
 from clawd_wrap.relay.routes import Route, stop_translating
-from clawd_wrap.relay.signals import signal
 from clawd_wrap.relay.streams import start_thread, write_all
+from clawd_wrap.relay.terminal_sync import FLOOD, Mirror
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from clawd_wrap.relay.courier import Courier
+    from clawd_wrap.relay.writer_thread import Courier
+
 
 Sink = Callable[[bytes, int], None]
 
@@ -140,7 +141,7 @@ class Pump:
         """Reading a pty and writing a terminal both wait for the kernel in small steps, so a flood overlaps them."""
         self._volume += size
         if self.mirror and self._volume - size <= FLOOD < self._volume:
-            from clawd_wrap.relay.courier import Courier
+            from clawd_wrap.relay.writer_thread import Courier
 
             with suppress(RuntimeError):
                 self._courier = Courier()

@@ -1,13 +1,14 @@
 """Attends a started child until it has ended and its output is passed on."""
 
 import os
+import signal
 import time
 from collections.abc import Callable
 
 from clawd_wrap.relay.job import Job
 from clawd_wrap.relay.pump import Pump, Sink, ends_line
 from clawd_wrap.relay.routes import Route
-from clawd_wrap.relay.signals import FORWARDED, INTERRUPTING, TERMINATING, Inbox, signal, suffer
+from clawd_wrap.relay.signals import FORWARDED, INTERRUPTING, TERMINATING, Inbox, suffer
 
 _TICK = 0.1
 _INTERACTIVE_TICK = 0.02

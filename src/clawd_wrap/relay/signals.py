@@ -3,13 +3,8 @@
 from __future__ import annotations
 
 import os
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    import signal as signal
-    from typing import NoReturn
-else:
-    import _signal as signal  # the same functions without enum, which costs a third of a bare start-up
+import signal
+from typing import NoReturn
 
 TERMINATING = {signal.SIGHUP, signal.SIGTERM}
 INTERRUPTING = {signal.SIGINT, signal.SIGQUIT, *TERMINATING}

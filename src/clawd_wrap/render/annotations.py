@@ -1,6 +1,6 @@
 """GitHub's workflow commands that pin a failing test to its line."""
 
-from clawd_wrap.text import inert, shorten
+from clawd_wrap.base.text import inert, shorten
 
 _NAME_LENGTH = 300
 _IN_DATA = {"%": "%25", "\r": "%0D", "\n": "%0A"}

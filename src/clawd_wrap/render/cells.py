@@ -1,6 +1,8 @@
 """Text that is measured and cut before it is painted: a cell is a list of spans."""
 
-from clawd_wrap.light import NamedTuple, cache
+from functools import cache
+from typing import NamedTuple
+
 from clawd_wrap.render.look import Look
 
 BAR_CELLS = 10

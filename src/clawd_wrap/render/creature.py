@@ -1,14 +1,16 @@
 """What a pet looks like: its character, form and colour."""
 
-from clawd_wrap.errors import ClawdError
-from clawd_wrap.folders import config_path
+from functools import cache
+from typing import NamedTuple
+
+from clawd_wrap.base.errors import ClawdError
+from clawd_wrap.base.folders import config_path
+from clawd_wrap.base.text import inert
 from clawd_wrap.game.identity import identity
 from clawd_wrap.game.pet import Pet
 from clawd_wrap.game.scene import frame_number
-from clawd_wrap.light import NamedTuple, cache
 from clawd_wrap.render.characters.loader import Character, built_in, egg, load_character
 from clawd_wrap.settings import Settings
-from clawd_wrap.text import inert
 
 GLINT = ("#d7af00", "#ffd700", "#ffd787", "#ffd700", "#d7af00")
 _FRAMES_BETWEEN_GLINTS = 7

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from clawd_wrap.kit.selection import DEFAULT_TARGET, Invocation
-from clawd_wrap.text import inert
+from clawd_wrap.base.text import inert
+from clawd_wrap.sdk.selection import DEFAULT_TARGET, Invocation
 
 
 def detection_lines(found: Sequence[Invocation]) -> list[str]:

@@ -1,12 +1,10 @@
 """The faces of the rows, from faces.json."""
 
+from typing import Any
+
 from clawd_wrap.game.scene import Scene, frame_number
 from clawd_wrap.render import data_file
 from clawd_wrap.render.look import Look
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 
 def pet_face(scene: Scene, look: Look, now: float) -> str:

@@ -1,11 +1,11 @@
 """A run as Markdown, for the summary of a GitHub Actions job."""
 
-from clawd_wrap.game.result import Result, Tests
-from clawd_wrap.kit.outcome import Outcome
+from clawd_wrap.compare.result import Result, Tests
 from clawd_wrap.render import verdict
 from clawd_wrap.render.cells import bar
 from clawd_wrap.render.look import RED, Look
 from clawd_wrap.render.markdown import code, literal
+from clawd_wrap.sdk.outcome import Outcome
 
 NAMES_SHOWN = 50
 

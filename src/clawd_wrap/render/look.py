@@ -3,10 +3,11 @@
 import os
 import sys
 import unicodedata
+from functools import cache
+from typing import NamedTuple
 
-from clawd_wrap.light import NamedTuple, cache
+from clawd_wrap.base.text import inert
 from clawd_wrap.settings import Settings
-from clawd_wrap.text import inert
 
 # xterm-256 colours that read on dark and light backgrounds.
 RED, ORANGE, YELLOW, GREEN, BLUE, PURPLE = 203, 209, 178, 71, 74, 140

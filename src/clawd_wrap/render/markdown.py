@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from clawd_wrap.text import shorten
+from clawd_wrap.base.text import shorten
 
 _TEXT_LENGTH = 300
 _ENTITIES = {ord(mark): f"&#{ord(mark)};" for mark in "\\`*_[]<>&|~!#$@:"}

@@ -2,10 +2,10 @@
 
 import re
 
-from clawd_wrap.game.result import Result, Tests
-from clawd_wrap.kit.outcome import Outcome
+from clawd_wrap.base.text import plural, shorten
+from clawd_wrap.compare.result import Result, Tests
 from clawd_wrap.render.look import BLUE, GREEN, RED, YELLOW, Look
-from clawd_wrap.text import plural, shorten
+from clawd_wrap.sdk.outcome import Outcome
 
 CUT_SHORT = "the run stopped early or did not all load, so what it missed stays"
 

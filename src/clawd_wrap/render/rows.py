@@ -1,8 +1,9 @@
 """The two rows. Every cell has a fixed width, so nothing shifts between frames."""
 
+from functools import cache
+
 from clawd_wrap.game.pet import FULL_HP, XP_PER_LEVEL, Pet
 from clawd_wrap.game.scene import Boss, Scene
-from clawd_wrap.light import cache
 from clawd_wrap.render import faces
 from clawd_wrap.render.cells import BAR_CELLS, Cell, Span, bar, draw, joined, separator, width_of
 from clawd_wrap.render.look import BLUE, GREEN, ORANGE, RED, YELLOW, Look

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from clawd_wrap.kit.outcome import Outcome
+from clawd_wrap.base.text import shorten
 from clawd_wrap.render.failing import failing_lines
 from clawd_wrap.render.look import GREEN, RED, YELLOW, Look
 from clawd_wrap.render.verdict import WITHOUT_RESULT, counts
-from clawd_wrap.text import shorten
+from clawd_wrap.sdk.outcome import Outcome
 
 _COLOURS = {"failed": RED, "passed": GREEN}
 _BAR_CELLS = 20

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from clawd_wrap.base.text import plural
 from clawd_wrap.game.identity import RARITIES, Identity, identity, name_ideas
 from clawd_wrap.game.pet import DAY, FORMS, FULL_HP, GROWTH, HOUR, XP_PER_LEVEL, Pet
 from clawd_wrap.game.scene import Scene
@@ -10,7 +11,6 @@ from clawd_wrap.render.creature import Creature, pet_colour
 from clawd_wrap.render.look import BLUE, GREEN, YELLOW, Look
 from clawd_wrap.render.sprite_layout import SpriteStyle, beside
 from clawd_wrap.render.sprites import is_plain
-from clawd_wrap.text import plural
 
 _LABEL_CELLS = 11
 

@@ -1,9 +1,9 @@
 """The `sprite` layout: the creature as a left column beside other lines."""
 
 from itertools import zip_longest
+from typing import NamedTuple
 
 from clawd_wrap.game.scene import Scene
-from clawd_wrap.light import NamedTuple
 from clawd_wrap.render.creature import Creature, pet_colour
 from clawd_wrap.render.look import Look
 from clawd_wrap.render.phrases import phrase

@@ -2,10 +2,10 @@
 
 from functools import cache
 from itertools import cycle, groupby
+from typing import NamedTuple
 
 from clawd_wrap.game.pet import FORMS
 from clawd_wrap.game.scene import Scene, frame_number
-from clawd_wrap.light import NamedTuple
 from clawd_wrap.render import data_file
 from clawd_wrap.render.characters.blocks import TO_ASCII, inlaid
 from clawd_wrap.render.characters.loader import Pose

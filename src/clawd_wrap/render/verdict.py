@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from clawd_wrap.game.result import Result
-from clawd_wrap.kit.outcome import Outcome
-from clawd_wrap.text import shorten
+from clawd_wrap.base.text import shorten
+from clawd_wrap.compare.result import Result
+from clawd_wrap.sdk.outcome import Outcome
 
 Fought = tuple[Outcome, Result]
 

@@ -3,6 +3,7 @@
 from itertools import zip_longest
 from typing import NamedTuple
 
+from clawd_wrap.base.text import plural
 from clawd_wrap.game.scene import Scene
 from clawd_wrap.game.vitals import CONTENT, DIRE, Earnings, Signals, Vitals
 from clawd_wrap.render import markdown
@@ -11,7 +12,6 @@ from clawd_wrap.render.creature import Creature
 from clawd_wrap.render.figures import ago
 from clawd_wrap.render.look import BLUE, GREEN, RED, YELLOW, Look
 from clawd_wrap.render.sprites import Expression, painted, sprite, sprite_width
-from clawd_wrap.text import plural
 
 _MOOD_COLOURS = {"thriving": GREEN, "content": GREEN, "sick": RED, "critical": RED}
 _CELLS_BESIDE_A_PET = 52

@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 import os
+from typing import Any
 
-from clawd_wrap.cache import file_stamp, remember
-from clawd_wrap.folders import config_path
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+from clawd_wrap.base.cache import file_stamp, remember
+from clawd_wrap.base.folders import config_path
 
 CATALOG = os.path.join(os.path.dirname(__file__), "catalog")
 

@@ -6,8 +6,8 @@ from typing import Any
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
-from clawd_wrap.errors import ClawdError
-from clawd_wrap.files import write_atomically
+from clawd_wrap.base.errors import ClawdError
+from clawd_wrap.base.files import write_atomically
 from clawd_wrap.settings import settings_path
 from clawd_wrap.settings.reader import read_text
 from clawd_wrap.settings.spec import find

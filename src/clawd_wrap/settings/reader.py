@@ -4,8 +4,8 @@ import tomllib
 from collections.abc import Iterator
 from typing import Any
 
-from clawd_wrap.errors import ClawdError
-from clawd_wrap.files import decode
+from clawd_wrap.base.errors import ClawdError
+from clawd_wrap.base.files import decode
 from clawd_wrap.settings.spec import catalog, find
 
 SIZE_LIMIT = 1 << 20

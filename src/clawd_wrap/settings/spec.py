@@ -8,7 +8,7 @@ import tomllib
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from clawd_wrap.errors import ClawdError
+from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.settings import CATALOG
 
 _KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text", list: "a list", dict: "a table"}

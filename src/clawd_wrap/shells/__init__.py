@@ -1,0 +1,1 @@
+"""The shell functions that send test commands through the wrapper."""

@@ -1,9 +1,9 @@
 """The shell code that sends test commands through the wrapper. Cheap to import: hooks ask for it."""
 
-from clawd_wrap import cache
-from clawd_wrap.bundled import bundled
+from clawd_wrap.base import cache
+from clawd_wrap.base.bundled import bundled
+from clawd_wrap.cmdline.vocabulary import plugins_stamp
 from clawd_wrap.launcher import launcher_argv
-from clawd_wrap.reading.vocabulary import plugins_stamp
 from clawd_wrap.settings import load_settings
 
 _FOR_SCRIPTS = "script.bash"

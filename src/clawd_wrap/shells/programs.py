@@ -6,10 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from clawd_wrap.kit.command import Command, Launcher
-from clawd_wrap.reading.declarations import Declarations
-from clawd_wrap.reading.launchers import GENERAL
-from clawd_wrap.reading.vocabulary import plain_name
+from clawd_wrap.cmdline.declarations import Declarations
+from clawd_wrap.cmdline.launchers import GENERAL
+from clawd_wrap.cmdline.vocabulary import plain_name
+from clawd_wrap.sdk.command import Command, Launcher
 
 # The other general launchers are part of the shell, change user or machine, or take a line rather than words.
 _GENERAL_NAMES = {"timeout", "gtimeout", "env", "nice", "xvfb-run", "mise", "asdf"}

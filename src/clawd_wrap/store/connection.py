@@ -1,19 +1,14 @@
 """Opens the store, one transaction at a time."""
 
 import os
+import sqlite3
 import time
 from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
-from clawd_wrap.errors import ClawdError
-from clawd_wrap.folders import state_path
-from clawd_wrap.light import contextmanager, suppress
+from clawd_wrap.base.errors import ClawdError
+from clawd_wrap.base.folders import state_path
 from clawd_wrap.store import schema
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    import sqlite3
-else:
-    import _sqlite3 as sqlite3  # the package adds only adapters for dates, which are slow to import
 
 Db = sqlite3.Connection
 
@@ -72,7 +67,7 @@ def _begin_writing(path: str, patience: float) -> tuple[Db, int]:
     except sqlite3.DatabaseError as error:
         if not _is_damage(error):
             raise
-        from clawd_wrap import faults
+        from clawd_wrap.base import faults
 
         faults.warn(_set_aside(path, inode), error)
     inode = _create(path)

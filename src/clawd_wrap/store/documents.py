@@ -1,11 +1,9 @@
 """Small JSON values by kind and key."""
 
-from clawd_wrap import quickjson
-from clawd_wrap.store.connection import Db
+import json
+from typing import Any
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+from clawd_wrap.store.connection import Db
 
 
 def storable(text: str) -> str:
@@ -15,17 +13,17 @@ def storable(text: str) -> str:
 
 def get(db: Db, kind: str, key: str = "", default: object = None) -> "Any":
     row = db.execute("SELECT body FROM documents WHERE kind = ? AND key = ?", (kind, storable(key))).fetchone()
-    return quickjson.loads(row[0]) if row else default
+    return json.loads(row[0]) if row else default
 
 
 def every(db: Db, kind: str) -> "dict[str, Any]":
     rows = db.execute("SELECT key, body FROM documents WHERE kind = ?", (kind,))
-    return {key: quickjson.loads(body) for key, body in rows}
+    return {key: json.loads(body) for key, body in rows}
 
 
 def put(db: Db, kind: str, key: str, value: object, *, lapses_at: float | None = None) -> None:
     """Without `lapses_at` the value is kept for good; with it, until pruning after that time."""
-    db.execute("REPLACE INTO documents VALUES (?, ?, ?, ?)", (kind, storable(key), lapses_at, quickjson.dumps(value)))
+    db.execute("REPLACE INTO documents VALUES (?, ?, ?, ?)", (kind, storable(key), lapses_at, json.dumps(value)))
 
 
 def delete(db: Db, kind: str, key: str = "") -> None:

@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from clawd_wrap.game.result import Result, Tests
-from clawd_wrap.kit.outcome import Failure, Outcome
-from clawd_wrap.kit.selection import Selection
+from clawd_wrap.compare.result import Result, Tests
+from clawd_wrap.sdk.outcome import Failure, Outcome
+from clawd_wrap.sdk.selection import Selection
 from clawd_wrap.store.connection import Db
 from clawd_wrap.store.documents import storable
 from clawd_wrap.store.suites import decode_selection

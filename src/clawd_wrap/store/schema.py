@@ -1,10 +1,7 @@
 """Migrations: migrations/NNNN_name.sql takes a store to version NNNN. A released one never changes."""
 
 import os
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    import sqlite3
+import sqlite3
 
 VERSION = 1
 MIGRATIONS = os.path.join(os.path.dirname(__file__), "migrations")

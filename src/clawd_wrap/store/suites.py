@@ -4,9 +4,9 @@ import json
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from clawd_wrap.game.suite import Attempt, FailingTest, Sighting, Suite
-from clawd_wrap.kit.outcome import Failure
-from clawd_wrap.kit.selection import Selection
+from clawd_wrap.compare.suite import Attempt, FailingTest, Sighting, Suite
+from clawd_wrap.sdk.outcome import Failure
+from clawd_wrap.sdk.selection import Selection
 from clawd_wrap.store.connection import Db
 from clawd_wrap.store.documents import storable
 

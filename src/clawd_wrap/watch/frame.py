@@ -3,7 +3,7 @@
 import time
 from itertools import zip_longest
 
-from clawd_wrap.care.display import news_of
+from clawd_wrap.pet.display import news_of
 from clawd_wrap.render.cells import Cell, Span, draw
 from clawd_wrap.render.creature import pet_colour
 from clawd_wrap.render.figures import ago, sparkline

@@ -17,9 +17,9 @@ from rich.console import Console
 from rich.control import Control
 from rich.segment import ControlType, Segment, Segments
 
-from clawd_wrap.care.projects import project_of
-from clawd_wrap.care.roster import pet_the_pet
 from clawd_wrap.game.scene import FRAME_SECONDS
+from clawd_wrap.pet.projects import project_of
+from clawd_wrap.pet.roster import pet_the_pet
 from clawd_wrap.render.cells import Span, draw
 from clawd_wrap.render.look import Look, look_for
 from clawd_wrap.store import writing

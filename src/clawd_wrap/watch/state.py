@@ -5,15 +5,15 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from clawd_wrap import faults
-from clawd_wrap.cache import file_stamp
-from clawd_wrap.care.projects import project_of
-from clawd_wrap.care.scene import load_scene
+from clawd_wrap.base import faults
+from clawd_wrap.base.cache import file_stamp
 from clawd_wrap.game.pet import lay
 from clawd_wrap.game.scene import Scene
 from clawd_wrap.ledger.history import fights_of
+from clawd_wrap.pet.projects import project_of
+from clawd_wrap.pet.scene import load_scene
 from clawd_wrap.render.creature import Creature, creature_for
-from clawd_wrap.senses.repo import CheckIn, check_in
+from clawd_wrap.repo.survey import CheckIn, check_in
 from clawd_wrap.settings import Settings, load_settings, settings_path
 from clawd_wrap.store import Db, StoreError, reading, revision_path, runs, suites
 from clawd_wrap.store.runs import RunRecord

@@ -7,11 +7,11 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from clawd_wrap.kit.reader import LauncherReader
-from clawd_wrap.kit.rules import each, marked_rules
-from clawd_wrap.reading.logs.markers.dialect import Dialect
-from clawd_wrap.reading.plugins import installed
+from clawd_wrap.logs.markers.dialect import Dialect
+from clawd_wrap.registry.plugins import installed
 from clawd_wrap.render.characters import validation
+from clawd_wrap.sdk.reader import LauncherReader
+from clawd_wrap.sdk.rules import each, marked_rules
 from tests.faults.patterns.source import is_known, name_of, sources
 
 METHODS = {"match": "match", "fullmatch": "fullmatch", "search": "search"}

@@ -7,10 +7,10 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from html import escape
 
+from clawd_wrap.base.text import inert
 from clawd_wrap.render import data_file
 from clawd_wrap.render.characters.blocks import QUADRANTS, inlaid
 from clawd_wrap.render.look import Look
-from clawd_wrap.text import inert
 
 _STROKES: dict[str, str] = data_file("card/strokes")
 FONTS = "Noto Sans, Noto Sans CJK SC, PingFang SC, Hiragino Sans, Microsoft YaHei, DejaVu Sans, Arial, sans-serif"

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from clawd_wrap.errors import ClawdError
+from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.render.card.lettering import FONTS, has_strokes
 
 _IN_NO_FONT = "\U0010fffd"

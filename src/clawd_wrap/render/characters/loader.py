@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
+import json
 import os
+from typing import Any, NamedTuple
 
-from clawd_wrap import quickjson
-from clawd_wrap.errors import ClawdError
-from clawd_wrap.files import decode
-from clawd_wrap.folders import config_path
+from clawd_wrap.base.errors import ClawdError
+from clawd_wrap.base.files import decode
+from clawd_wrap.base.folders import config_path
+from clawd_wrap.base.text import inert, shorten
 from clawd_wrap.game.identity import SPECIES
-from clawd_wrap.light import NamedTuple
 from clawd_wrap.render import data_file
-from clawd_wrap.text import inert, shorten
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 SIZE_LIMIT = 64 * 1024
 
@@ -93,7 +89,7 @@ def _parse(path: str) -> Any:
             data = file.read(SIZE_LIMIT + 1)
         if len(data) > SIZE_LIMIT:
             raise ClawdError(f"{path}: larger than the limit of {SIZE_LIMIT // 1024} KiB")
-        return quickjson.loads(decode(data))
+        return json.loads(decode(data))
     except OSError as error:
         raise ClawdError(f"{path}: {error.strerror}") from error
     except (ValueError, RecursionError) as error:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from clawd_wrap.text import shorten
+from clawd_wrap.base.text import shorten
 
 _TYPES = {"object": (dict, "an object"), "array": (list, "a list"), "string": (str, "a string")}
 

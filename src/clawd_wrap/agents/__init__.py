@@ -1,0 +1,1 @@
+"""Coding agents: what their events do, the referee, and an adapter for each client."""

@@ -1,0 +1,70 @@
+"""The opt-in notifications for a session that waits for the user.
+
+No hook fires while a session waits, so a small process does the waiting. It ends after the second reminder, or as soon
+as the session moves on or its client is gone.
+"""
+
+import os
+import sys
+import time
+
+from clawd_wrap.agents.claude import pane
+from clawd_wrap.base import faults
+from clawd_wrap.base.environment import claude_is_alive, claude_pid
+from clawd_wrap.base.text import plural, shorten
+from clawd_wrap.settings import load_settings
+from clawd_wrap.store import reading
+
+_LOOK_EVERY = 5
+_APPLESCRIPT = ("on run argv", 'display notification (item 1 of argv) with title "clawd"', "end run")
+
+
+def remind_later(session: str, project: str, waiting: pane.Pane) -> None:
+    settings = load_settings()
+    if settings.text("remind") == "off" or os.fork():
+        return
+    try:
+        os.setsid()
+        os.chdir("/")
+        for minutes in (settings.number("remind_minutes") * times for times in (1, 2)):
+            if not _waits_until(waiting.since + minutes * 60, session, waiting):
+                break
+            _notify(settings.text("remind"), _message(project, waiting, minutes))
+    except Exception as error:
+        faults.log(f"a reminder was not sent: {faults.describe(error)}")
+    finally:
+        os._exit(0)
+
+
+def _waits_until(due: float, session: str, waiting: pane.Pane) -> bool:
+    while True:
+        with reading() as db:
+            current = pane.load(db, session)
+        if (current.state, current.since) != (waiting.state, waiting.since) or not claude_is_alive():
+            return False
+        if (left := due - time.time()) <= 0:
+            return True
+        time.sleep(min(left, _LOOK_EVERY))
+
+
+def _message(project: str, waiting: pane.Pane, minutes: float) -> str:
+    need = "a permission" if waiting.state == pane.BLOCKED else "you"
+    place = shorten(os.path.basename(project), 60)
+    return f"Claude has waited {plural(round(minutes), 'minute')} for {need} in {place}"
+
+
+def _notify(how: str, message: str) -> None:
+    if how == "terminal":
+        terminal = _run("ps", "-o", "tty=", "-p", str(claude_pid())).strip()
+        with open(os.open(f"/dev/{terminal}", os.O_WRONLY | os.O_NOCTTY | os.O_NONBLOCK), "wb") as file:
+            file.write(f"\x1b]9;{message}\a\a".encode(errors="replace"))  # OSC 9, then the bell
+    elif sys.platform == "darwin":
+        _run("osascript", *(word for line in _APPLESCRIPT for word in ("-e", line)), message)
+    else:
+        _run("notify-send", "clawd", message)
+
+
+def _run(*argv: str) -> str:
+    import subprocess
+
+    return subprocess.run(argv, capture_output=True, text=True, timeout=20, check=True).stdout

@@ -1,0 +1,1 @@
+"""clawd's entries in Claude Code's settings."""

@@ -1,0 +1,96 @@
+"""Claude Code's settings files: where they are, and how they are read and written."""
+
+import codecs
+import json
+import os
+from pathlib import Path
+from typing import Any, NamedTuple, NoReturn
+
+from clawd_wrap.agents.claude.locations import user_folder
+from clawd_wrap.base.errors import ClawdError
+from clawd_wrap.install import changes, json_text
+
+SCOPES = ("user", "project", "local")
+"""Each overrides those before it."""
+
+Values = dict[str, Any]
+
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+    codecs.BOM_UTF8: "utf-8",
+}
+
+
+class SettingsFile(NamedTuple):
+    path: Path
+    data: bytes | None
+    values: Values
+
+    def holding(self, values: Values) -> bytes:
+        """The file's bytes with other values, in its own encoding and layout."""
+        mark, encoding, text = _split(self.data)
+        return mark + json_text.with_value(text, values).encode(encoding, _errors(encoding))
+
+
+def path_of(scope: str) -> Path:
+    if scope == "user":
+        return Path(user_folder(), "settings.json").absolute()
+    return _project_root() / ".claude" / ("settings.local.json" if scope == "local" else "settings.json")
+
+
+def scopes_here() -> list[str]:
+    """In the home folder, the project's file is the user's."""
+    same = os.path.realpath(path_of("project")) == os.path.realpath(path_of("user"))
+    return [scope for scope in SCOPES if not (same and scope == "project")]
+
+
+def _project_root() -> Path:
+    here = Path.cwd()
+    folders = (folder for folder in (here, *here.parents) if folder not in (Path.home(), *Path.home().parents))
+    return next((folder for folder in folders if (folder / ".claude").is_dir() or (folder / ".git").exists()), here)
+
+
+def load(path: Path) -> SettingsFile:
+    return parse(path, changes.read(path))
+
+
+def parse(path: Path, data: bytes | None) -> SettingsFile:
+    try:
+        values = json.loads(_split(data)[2], parse_constant=_refuse_constant)
+        _check_shape(values)
+    except json.JSONDecodeError as error:
+        raise ClawdError(f"{path}: line {error.lineno}, column {error.colno}: not valid JSON: {error.msg}") from None
+    except (ValueError, RecursionError) as error:
+        raise ClawdError(f"{path}: {error}") from None
+    return SettingsFile(path, data, values)
+
+
+def _split(data: bytes | None) -> tuple[bytes, str, str]:
+    """The byte order mark, the encoding and the text. Unlike files.decode, this can be reversed."""
+    data = data or b""
+    mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
+    encoding = _MARKS.get(mark) or json.detect_encoding(data)
+    text = data[len(mark) :].decode(encoding, _errors(encoding))
+    return mark, encoding, text if text.strip() else "{}\n"
+
+
+def _errors(encoding: str) -> str:
+    return "surrogateescape" if encoding == "utf-8" else "surrogatepass"
+
+
+def _refuse_constant(name: str) -> NoReturn:
+    raise ValueError(f"not valid JSON: {name}")
+
+
+def _check_shape(values: object) -> None:
+    if not isinstance(values, dict):
+        raise ValueError("the settings must be a JSON object")
+    for key in ("hooks", "env", "statusLine"):
+        if not isinstance(values.get(key), dict | None):
+            raise ValueError(f'"{key}" must be an object')
+    for event, groups in (values.get("hooks") or {}).items():
+        if not isinstance(groups, list):
+            raise ValueError(f'"hooks.{event}" must be a list')

@@ -1,0 +1,105 @@
+"""What follows a turn, in a hook that the client does not wait for: the verdict, then the watch over an idle chat."""
+
+import json
+import time
+from collections.abc import Callable
+
+from clawd_wrap.agents.claude import pane
+from clawd_wrap.agents.claude.hooks.payload import Payload
+from clawd_wrap.agents.claude.opinion import idle, remark, usage, verdict
+from clawd_wrap.agents.claude.opinion.briefing import Briefing, brief
+from clawd_wrap.agents.claude.opinion.call import consult
+from clawd_wrap.agents.claude.opinion.events import is_attended, name_of_turn
+from clawd_wrap.agents.claude.opinion.replies import Json
+from clawd_wrap.agents.claude.opinion.talk import Talk, talking
+from clawd_wrap.base import faults
+from clawd_wrap.base.environment import claude_is_alive
+from clawd_wrap.base.errors import ClawdError
+from clawd_wrap.game.pet import DAY
+from clawd_wrap.settings import Settings, load_settings
+from clawd_wrap.store import Db, documents, reading, writing
+
+_STOP_HOOK_SECONDS = 30
+_LOOK_EVERY = 2
+
+Apply = Callable[[Db, Talk, Json, Briefing, Settings], str]
+
+
+def follow_up(stop: bytes) -> str:
+    """Takes the payload of a Stop hook, and returns the words to wake Claude with, if any."""
+    try:
+        return _FollowUp(Payload(json.loads(stop))).run()
+    except Exception as error:
+        faults.log(f"opinion: {faults.describe(error)}", None if isinstance(error, ClawdError) else error)
+        return ""
+
+
+class _FollowUp:
+    def __init__(self, stop: Payload) -> None:
+        self._stop = stop
+        self._name = name_of_turn(stop)
+
+    def run(self) -> str:
+        if self._stop.event != "Stop" or not is_attended(self._stop) or not self._take_on():
+            return ""
+        if push := self._call("verdict", verdict.apply):
+            return push
+        return self._call("idle", idle.apply) if self._stays_idle() else ""
+
+    def _take_on(self) -> bool:
+        """The ordinary Stop hook starts at the same moment as this one, and has the first word."""
+        deadline = time.monotonic() + _STOP_HOOK_SECONDS
+        while self._read().ended != self._name:
+            if time.monotonic() > deadline:
+                return False
+            time.sleep(0.1)
+        with talking(self._stop.session) as (db, talk):
+            if is_ours := talk.is_due and self._is_current(db, talk):
+                talk.is_due = False
+                remark.clear(db, talk.session)
+        return is_ours
+
+    def _call(self, kind: str, apply: Apply) -> str:
+        settings = load_settings()
+        try:
+            briefing = brief(self._read(), settings, self._stop.text("last_assistant_message"))
+            reply = consult(kind, briefing.document, settings)
+        except ClawdError as error:
+            self._report(error)
+            return ""
+        with talking(self._stop.session) as (db, talk):
+            if self._is_current(db, talk):
+                return apply(db, talk, reply, briefing, settings)
+        faults.log(f"opinion: the chat has moved on, so the {kind} reply is dropped")
+        return ""
+
+    def _report(self, error: ClawdError) -> None:
+        """The cap is no fault, and is mentioned once a day."""
+        session, now, is_cap = self._stop.session, time.time(), isinstance(error, usage.CappedError)
+        if not is_cap:
+            faults.log(f"opinion: {error}")
+        with writing() as db:
+            if not self._is_current(db, Talk(db, session)):
+                return
+            if not is_cap or documents.first_time(db, "cap", f"{session} {usage.day_of(now)}", lapses_at=now + DAY):
+                remark.notify(db, session, f"no opinion: {error}", now)
+
+    def _stays_idle(self) -> bool:
+        """A chat with work in the background is not idle: the end of that work wakes it."""
+        while not self._stop.values.get("background_tasks") and claude_is_alive():
+            settings = load_settings()
+            with reading() as db:
+                talk = Talk(db, self._stop.session)
+                if not idle.is_allowed(talk, settings) or not self._is_current(db, talk):
+                    return False
+            if (left := self._stop.now + settings.number("opinion_wake_minutes") * 60 - time.time()) <= 0:
+                return True
+            time.sleep(min(left, _LOOK_EVERY))
+        return False
+
+    def _read(self) -> Talk:
+        with reading() as db:
+            return Talk(db, self._stop.session)
+
+    def _is_current(self, db: Db, talk: Talk) -> bool:
+        return talk.ended == self._name and pane.load(db, talk.session).state == pane.FINISHED

@@ -1,0 +1,72 @@
+"""Acts on a verdict: the comment, the suggestion, the memory, the ladder and the push."""
+
+import time
+
+from clawd_wrap.agents.claude import pane
+from clawd_wrap.agents.claude.opinion import ladder, memory, remark
+from clawd_wrap.agents.claude.opinion.briefing import Briefing
+from clawd_wrap.agents.claude.opinion.quotes import is_quoted
+from clawd_wrap.agents.claude.opinion.refusals import hard_to_undo, speaks_for_the_user
+from clawd_wrap.agents.claude.opinion.replies import Json
+from clawd_wrap.agents.claude.opinion.talk import Talk
+from clawd_wrap.agents.claude.opinion.voice import to_claude
+from clawd_wrap.agents.claude.opinion.window import Turn
+from clawd_wrap.agents.referee import turns
+from clawd_wrap.base import faults
+from clawd_wrap.settings import Settings
+from clawd_wrap.store import Db
+
+_PUSH = "The user asked {ask}, but this turn shows {evidence}. Suggested step: {step}. If this is mistaken, say why."
+
+
+def apply(db: Db, talk: Talk, reply: Json, briefing: Briefing, settings: Settings) -> str:
+    """Returns the push, if there is one."""
+    now, last = time.time(), briefing.window.turns[-1]
+    counted = turns.latest(db, talk.session)
+    warnings = ladder.climb(talk, briefing.rules, reply["broken"] or [], last, counted.number if counted else 0)
+    memory.edit(talk, reply, briefing.window)
+    pushes = settings.flag("opinion_push") and _is_founded(reply, last) and turns.take_push(db, talk.session, now)
+    comment = _comment(talk, reply, settings)
+    suggestion = "" if pushes else _suggestion(talk, reply, settings)
+    remark.save(db, talk.session, remark.Remark(reply["verdict"], comment, suggestion, " ".join(warnings)), now)
+    talk.exchanges.append([reply["verdict"], reply["comment"]])
+    if not pushes:
+        return ""
+    push = reply["push"]
+    pane.queue_toasts(db, talk.session, [f"Sent Claude back to work: {push['step']}"], now)
+    return to_claude(_PUSH, **push)
+
+
+def _is_founded(reply: Json, turn: Turn) -> bool:
+    if (push := reply["push"]) is None:
+        return False
+    if reply["verdict"] == "RIGHT":
+        flaw = "comes with the verdict RIGHT"
+    elif not is_quoted(push["ask"], turn.prompts) or not is_quoted(push["evidence"], turn.work):
+        flaw = "quotes what is not in the turn"
+    elif action := hard_to_undo(push["step"]):
+        flaw = f"names {action}"
+    else:
+        return True
+    faults.log(f"opinion: refused a push that {flaw}")
+    return False
+
+
+def _comment(talk: Talk, reply: Json, settings: Settings) -> str:
+    every = settings.whole("opinion_comment_every")
+    if not every or (reply["verdict"] == "RIGHT" and _is_too_soon(talk, talk.commented, every)):
+        return ""
+    talk.commented = talk.turns
+    return str(reply["comment"])
+
+
+def _suggestion(talk: Talk, reply: Json, settings: Settings) -> str:
+    every, suggestion = settings.whole("opinion_suggest_every"), str(reply["suggestion"] or "")
+    if not every or not suggestion or _is_too_soon(talk, talk.suggested, every) or speaks_for_the_user(suggestion):
+        return ""
+    talk.suggested = talk.turns
+    return suggestion
+
+
+def _is_too_soon(talk: Talk, last: int, every: int) -> bool:
+    return bool(last) and talk.turns - last < every

@@ -1,0 +1,1 @@
+"""What every package needs: errors, the fault log, files, folders and safe text."""

@@ -1,0 +1,30 @@
+"""The one error boundary of the commands that answer a user or the mod."""
+
+import os
+import sys
+from collections.abc import Callable
+
+from clawd_wrap.base import faults
+from clawd_wrap.base.errors import ClawdError
+from clawd_wrap.base.text import inert
+
+UNEXPECTED_ERROR = 3
+
+
+def within_boundary(command: Callable[[], object]) -> None:
+    try:
+        _check_working_folder()
+        command()
+    except (ClawdError, OSError) as error:
+        print(f"clawd: {inert(str(error))}", file=sys.stderr)
+        sys.exit(1)
+    except Exception as error:
+        faults.warn(f"unexpected {faults.describe(error)} (details in {faults.log_path()})", error)
+        sys.exit(UNEXPECTED_ERROR)
+
+
+def _check_working_folder() -> None:
+    try:
+        os.getcwd()
+    except FileNotFoundError as error:
+        raise ClawdError("the working folder no longer exists") from error

@@ -1,0 +1,47 @@
+"""Joins many line patterns into one search, so that no Python code runs for the lines that none of them wants.
+
+Text travels in blocks of whole lines, each led by its newline, which lets `re` skip from line to line.
+"""
+
+import re
+from collections.abc import Iterable
+
+from clawd_wrap.base.regex_facts import NUMBER, head, spellings
+
+_GROUP_NAME = re.compile(r"\(\?P<\w+>")
+
+
+def any_line(patterns: Iterable[str], unless: str = "") -> re.Pattern[str]:
+    """One search for a line that starts with any of the patterns; `which` tells the first that does."""
+    guard = f"(?!{unless})" if unless else ""
+    return re.compile(f"\n{guard}{_either(_labelled(*pair) for pair in enumerate(patterns))}", re.MULTILINE)
+
+
+def any_indented_line(patterns: Iterable[str]) -> re.Pattern[str]:
+    """The same after any indentation, and in no order: patterns that start alike are ruled out together."""
+    groups: dict[str, list[str]] = {}
+    for number, pattern in enumerate(patterns):
+        for way, spelling in enumerate(spellings(pattern)):
+            shared = head(spelling)
+            groups.setdefault(shared, []).append(_labelled(number, spelling[len(shared) :], way))
+    headless = groups.pop("", [])
+    # `re` rules out a branch without entering it only if it starts with a character or a set.
+    headed = [(r"\d\d*+" if shared == NUMBER else shared) + _either(rests) for shared, rests in groups.items()]
+    return re.compile(f"\n[ \t]*+{_either(headed + headless)}", re.MULTILINE)
+
+
+def which(match: re.Match[str] | re.Match[bytes]) -> int:
+    return int((match.lastgroup or "").split("_")[1])
+
+
+def line_end(text: str, start: int) -> int:
+    end = text.find("\n", start + 1)
+    return len(text) if end < 0 else end
+
+
+def _labelled(number: int, pattern: str, way: int = 0) -> str:
+    return f"(?:{_GROUP_NAME.sub('(?:', pattern)})(?P<_{number}_{way}>)"
+
+
+def _either(branches: Iterable[str]) -> str:
+    return f"(?:{'|'.join(branches) or '(?!)'})"

@@ -1,1 +1,0 @@
-"""Applies the pet's rules to the store."""

@@ -1,1 +1,0 @@
-"""`clawd install`, `uninstall` and `doctor`."""

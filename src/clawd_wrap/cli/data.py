@@ -1,0 +1,51 @@
+"""What clawd keeps: moving it, and the fault log."""
+
+import os
+import time
+from typing import IO
+
+import click
+
+from clawd_wrap.base.errors import ClawdError
+from clawd_wrap.base.faults import log_path, log_tail
+from clawd_wrap.base.files import write_atomically
+from clawd_wrap.base.text import plural
+from clawd_wrap.ledger.export import export, take_in
+
+
+@click.command("export")
+@click.argument("file", required=False, type=click.Path(dir_okay=False, allow_dash=True))
+@click.option("--output", "-o", type=click.Path(dir_okay=False, allow_dash=True), help="The same as FILE.")
+def export_command(file: str | None, output: str | None) -> None:
+    """Write pets, ledger and settings to one file.
+
+    Without FILE, or with -, they go to standard output. Run logs stay behind.
+    """
+    destination = output or file or "-"
+    if destination == "-":
+        click.echo(export(), nl=False)
+    elif not os.path.isdir(os.path.dirname(destination) or "."):
+        raise ClawdError(f"cannot write {destination}: its folder does not exist")
+    else:
+        write_atomically(destination, export(), durable=True)
+        click.echo("Exported. `clawd import FILE` takes it in on another machine.")
+
+
+@click.command("import")
+@click.argument("file", type=click.File("rb"))
+@click.option("--yes", "-y", is_flag=True, hidden=True, expose_value=False)
+def import_command(file: IO[bytes]) -> None:
+    """Take in an export, beside what is here."""
+    arrival = take_in(file, time.time())
+    click.echo(f"Imported {plural(arrival.pets, 'new pet')} and {plural(arrival.runs, 'run')}. See `clawd roster`.")
+    for name in arrival.kept_files:
+        click.echo(f"This machine's {name} differs from the export's, and was kept.")
+
+
+@click.command("log")
+@click.option(
+    "--lines", "-n", metavar="N", type=click.IntRange(0), default=30, show_default=True, help="How many lines to show."
+)
+def log_command(lines: int) -> None:
+    """Show the path and the end of clawd's own log."""
+    click.echo("\n".join([log_path(), *(log_tail(lines) or ["(nothing to show)"])]))

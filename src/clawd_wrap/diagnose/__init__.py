@@ -1,0 +1,1 @@
+"""Finds out more about failing tests than one run tells."""

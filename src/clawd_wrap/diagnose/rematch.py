@@ -1,0 +1,106 @@
+"""Works out the commands that rerun only a boss's failing tests."""
+
+import os
+from collections import defaultdict
+from itertools import takewhile
+from typing import NamedTuple
+
+from clawd_wrap.base.errors import ClawdError
+from clawd_wrap.cmdline.detect import detect_argv
+from clawd_wrap.compare.coverage import covers, holds
+from clawd_wrap.compare.suite import FailingTest
+from clawd_wrap.ledger.sources import sightings
+from clawd_wrap.registry.plugins import installed
+from clawd_wrap.sdk.outcome import Failure
+from clawd_wrap.store import Db, runs, suites
+from clawd_wrap.store.runs import RunRecord
+from clawd_wrap.store.suites import SuiteKey
+
+_RUNS_SEARCHED = 300
+_ARGUMENT_BYTES = 100_000  # Linux refuses a single argument over 128 KiB
+
+
+class Step(NamedTuple):
+    cwd: str
+    argv: tuple[str, ...]
+
+
+class Rematch(NamedTuple):
+    key: SuiteKey
+    steps: list[Step]
+    whole_suite: list[Step]
+    """The commands under which the tests failed."""
+
+
+def plan_rematch(db: Db, project: str, boss: str | None) -> Rematch | None:
+    """For the latest suite that has failing tests; None if there is none."""
+    for key in suites.keys_in(db, project):
+        suite = suites.load(db, key).suite
+        if suite.hp and (boss or key.boss).upper() == key.boss.upper():
+            if not suite.failing:
+                raise ClawdError(f"{key.boss} counted its failures but did not name them, so rerun the whole suite")
+            return _plan(key, list(suite.failing.values()), _replayable(db, key))
+    return None
+
+
+def passed_since(db: Db, project: str, moment: float) -> bool:
+    """There was a run since then, and each was green."""
+    recent = takewhile(lambda run: run.finished_at >= moment, runs.latest(db, project, _RUNS_SEARCHED))
+    return {run.outcome.verdict for run in recent} == {"passed"}
+
+
+def _replayable(db: Db, key: SuiteKey) -> list[RunRecord]:
+    """Whole-suite runs first, then the latest. Only what clawd itself ran: never a command from a log or an import."""
+    mine = [run for run in runs.latest(db, key.project, _RUNS_SEARCHED) if (run.boss, run.root) == (key.boss, key.root)]
+    ran = [run for run in mine if run.source == "wrapper" and run.argv and run.result.event != "nothing"]
+    return sorted(ran, key=lambda run: (bool(run.selection.filters), bool(run.selection.paths)))
+
+
+def _plan(key: SuiteKey, tests: list[FailingTest], candidates: list[RunRecord]) -> Rematch:
+    groups: defaultdict[int, list[Failure]] = defaultdict(list)
+    for test in tests:
+        index = next((index for index, run in enumerate(candidates) if _includes(run, test)), None)
+        if index is None:
+            raise ClawdError(f"these failures did not come from `clawd run`, so run {key.boss} through it once first")
+        groups[index].append(test.failure)
+    gone = _gone_from_their_files(key.root, tests)
+    left = {index: [failure for failure in failures if failure.name not in gone] for index, failures in groups.items()}
+    steps = [step for index, failures in left.items() if failures for step in _steps(candidates[index], failures)]
+    if not steps:
+        raise ClawdError("the failing tests are no longer in their files, so rerun the whole suite")
+    return Rematch(key, steps, [Step(candidates[index].cwd, candidates[index].argv) for index in groups])
+
+
+def _gone_from_their_files(root: str, tests: list[FailingTest]) -> set[str]:
+    """Asking for one of these would stop some runners before they run any test."""
+    seen = sightings(root, (test.failure for test in tests if test.in_source and test.in_source.live))
+    return {name for name, sighting in seen.items() if sighting.state == "missing"}
+
+
+def _includes(run: RunRecord, test: FailingTest) -> bool:
+    return any(covers(run.selection, selection) for selection in test.selections) or holds(run.selection, test.failure)
+
+
+def _steps(run: RunRecord, failures: list[Failure]) -> list[Step]:
+    found = detect_argv(run.argv)
+    invocation = next((each for each in found if each.boss == run.boss), next(iter(found), None))
+    commands = None
+    if invocation and invocation.folder is not None:
+        folder = os.path.realpath(os.path.join(run.cwd, invocation.folder))
+        commands = installed().rematch(run.boss, invocation, [_seen_from(folder, run.root, each) for each in failures])
+    if not commands or invocation is None:
+        raise ClawdError(f"cannot pick single {run.boss} tests through `{run.command}`; rerun that command instead")
+    if any(sum(map(len, command)) > _ARGUMENT_BYTES for command in commands):
+        return [Step(run.cwd, run.argv)]
+    # A command taken out of `bash -c 'cd x && ...'` has lost its cd; one with -C still moves by itself.
+    moves_itself = invocation.argv == run.argv or detect_argv(invocation.argv)[0].folder != "."
+    return [Step(run.cwd if moves_itself else folder, tuple(command)) for command in commands]
+
+
+def _seen_from(folder: str, root: str, failure: Failure) -> Failure:
+    """The ledger keeps paths from the suite root; the runner wants them from where it works."""
+    if not failure.file or not os.path.isfile(os.path.join(root, failure.file)):
+        return failure
+    file = os.path.relpath(os.path.join(root, failure.file), folder)
+    name = file + failure.name[len(failure.file) :] if failure.name.startswith(failure.file) else failure.name
+    return failure._replace(name=name, file=file)

@@ -1,0 +1,1 @@
+"""`clawd doctor`: the check of every link between a test command and the pet."""

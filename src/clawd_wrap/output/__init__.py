@@ -1,0 +1,1 @@
+"""A command's output in, outcomes out."""

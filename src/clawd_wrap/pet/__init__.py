@@ -1,0 +1,1 @@
+"""The pet in the store: feeding, the roster and notes."""

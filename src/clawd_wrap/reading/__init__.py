@@ -1,1 +1,0 @@
-"""Command lines and output in, outcomes out."""

@@ -1,0 +1,123 @@
+"""Watches a run's output, after the user has seen it, and enters what it finds in the ledger."""
+
+import json
+import os
+import shlex
+import time
+
+from clawd_wrap.base import faults
+from clawd_wrap.base.environment import claude_session, spool_folder
+from clawd_wrap.cmdline.detect import detect_argv
+from clawd_wrap.ledger.digest import Digest
+from clawd_wrap.ledger.examining import examine
+from clawd_wrap.ledger.logs import RunLog
+from clawd_wrap.ledger.recording import enter, unrecorded
+from clawd_wrap.ledger.run import Run
+from clawd_wrap.ledger.spool import spool
+from clawd_wrap.ledger.tree import TreeWatch
+from clawd_wrap.ledger.witness import with_invocation
+from clawd_wrap.output.report import report
+from clawd_wrap.output.scanner import Scanner
+from clawd_wrap.run.options import Options
+from clawd_wrap.run.progress import Heartbeat
+from clawd_wrap.run.summary import close_curtain
+from clawd_wrap.sdk.outcome import Outcome, Progress
+from clawd_wrap.settings import load_settings
+from clawd_wrap.store import StoreError, writing
+from clawd_wrap.store.runs import RunRecord
+
+_STORE_PATIENCE = 3
+
+
+class Spectator:
+    def __init__(self, options: Options, started: float) -> None:
+        self._options = options
+        self._round_started = started
+        self._cwd = os.getcwd()
+        self._tree = TreeWatch(self._cwd)
+        self._settings = load_settings()
+        self._log = RunLog(self._settings)
+        self._invocations = detect_argv(options.argv)
+        self._scanner = Scanner(self._invocations, runner=options.runner)
+        self._scanner.warm_up()
+        self._digests = {1: Digest(), 2: Digest()}
+        folder = self._invocations[0].folder if self._invocations else None
+        self._heartbeat = Heartbeat(os.path.join(self._cwd, folder or "."))
+        self._last_round: list[Outcome] = []
+        self._records: list[RunRecord] = []
+        self._resting_at: Progress | None = None
+
+    def feed(self, data: bytes, stream: int) -> None:
+        self._scanner.feed(data, stream)
+        self._digests[stream].feed(data)
+        self._log.feed(data)
+
+    def tick(self) -> None:
+        self._settle_rounds()
+        progress = self._scanner.progress()
+        if progress and progress != self._resting_at and not self._options.nested:
+            self._heartbeat.beat(progress)
+
+    def finish(self, exit_code: int, *, interrupted: bool, fresh_line: bool) -> None:
+        self._settle_rounds()
+        outcomes = self._scanner.finish(exit_code)
+        if self._last_round and all(outcome.verdict in ("crashed", "empty") for outcome in outcomes):
+            outcomes = []  # leaving watch mode is no round of its own
+        self._write_report(outcomes or self._last_round, exit_code)
+        # A Ctrl-C that the runner swallowed, as a debugger does, interrupted nothing.
+        stopped = exit_code > 128 or not all(outcome.complete for outcome in outcomes)
+        self._settle(outcomes, interrupted=interrupted and stopped)
+        for problem in self._settings.problems:
+            faults.warn(problem)
+        if not self._options.quiet:
+            close_curtain(self._records, self._settings, fresh_line=fresh_line, exit_code=exit_code)
+
+    def _settle_rounds(self) -> None:
+        for outcome in self._scanner.rounds():
+            self._settle([outcome], interrupted=False)
+            self._resting_at = self._scanner.progress()
+
+    def _settle(self, outcomes: list[Outcome], *, interrupted: bool) -> None:
+        log = self._log.save() if outcomes and not self._options.nested else None
+        tree = self._tree.take() if outcomes else None
+        runs = [self._witness(outcome)._replace(interrupted=interrupted, log=log, tree=tree) for outcome in outcomes]
+        self._last_round, self._round_started = outcomes or self._last_round, time.time()
+        if self._options.nested or not (runs or self._heartbeat.started):
+            return
+        cases = examine(runs)
+        try:
+            with writing(patience=_STORE_PATIENCE) as db:
+                self._heartbeat.stop(db)
+                records = enter(db, cases)
+            self._records = records or self._records
+        except StoreError as error:
+            self._records = [unrecorded(run) for run in runs]
+            self._keep_for_later(runs, error)
+
+    def _witness(self, outcome: Outcome) -> Run:
+        now, argv = time.time(), tuple(self._options.argv)
+        run = Run(outcome, "wrapper", self._cwd, now, shlex.join(argv), argv)._replace(
+            duration=max(now - self._round_started, 0),
+            session=claude_session(),
+            rematch=self._options.rematch,
+            aliases=tuple(digest.key for digest in self._digests.values()),
+        )
+        return with_invocation(run, self._invocations)
+
+    def _keep_for_later(self, runs: list[Run], error: StoreError) -> None:
+        session = claude_session()
+        if not (session and os.environ.get("SANDBOX_RUNTIME")):
+            faults.warn(str(error), error)
+            return
+        for run in runs:
+            spool(spool_folder(os.environ.get("TMPDIR", "/tmp"), session), run)
+
+    def _write_report(self, outcomes: list[Outcome], exit_code: int) -> None:
+        if not (path := self._options.report):
+            return
+        partial = any(invocation.partial for invocation in self._invocations)
+        try:
+            with open(path, "w", encoding="utf-8") as file:
+                file.write(json.dumps(report(outcomes, partial=partial, exit_code=exit_code)) + "\n")
+        except OSError as error:
+            faults.warn(f"cannot write the report {path}: {error.strerror}", error)

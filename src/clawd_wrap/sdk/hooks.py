@@ -1,0 +1,40 @@
+"""The hooks that a plugin may implement."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+import pluggy
+
+from clawd_wrap.sdk.outcome import Failure
+from clawd_wrap.sdk.selection import Invocation
+
+if TYPE_CHECKING:
+    from clawd_wrap.sdk.command import Command, Launcher
+    from clawd_wrap.sdk.reader import Reader
+
+hookspec = pluggy.HookspecMarker("clawd")
+hookimpl = pluggy.HookimplMarker("clawd")
+
+
+class Hooks:
+    @hookspec
+    def clawd_commands(self) -> Iterable[Command | Launcher]:
+        """The commands that this plugin's runners answer to. Detection, the shell functions and the docs use them."""
+        raise NotImplementedError
+
+    @hookspec
+    def clawd_readers(self) -> Iterable[type[Reader]]:
+        """The readers of this plugin's output formats."""
+        raise NotImplementedError
+
+    @hookspec(firstresult=True)
+    def clawd_rematch(self, boss: str, invocation: Invocation, failures: Sequence[Failure]) -> list[list[str]] | None:
+        """Commands that rerun only `failures`, through the launcher of `invocation`; None for another's boss."""
+        raise NotImplementedError
+
+    @hookspec(firstresult=True)
+    def clawd_excerpt(self, boss: str, failure: Failure, lines: Sequence[str]) -> Sequence[str] | None:
+        """The lines of a run's plain output that report `failure`; None for another's boss, or if they are missing."""
+        raise NotImplementedError

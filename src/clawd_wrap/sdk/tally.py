@@ -1,0 +1,168 @@
+"""What a reader has learnt about one run."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator
+
+from clawd_wrap.sdk.outcome import Failure, Outcome, Verdict
+
+NAME_LIMIT = 1000
+FAILING_CHARACTERS = 8_000_000
+PASSING_CHARACTERS = 8_000_000
+
+
+class Room:
+    """How many more characters of names a reader may keep. Counts go on when it is used up."""
+
+    def __init__(self, characters: int) -> None:
+        self.left = characters
+
+    def take(self, names: Collection[str]) -> Collection[str]:
+        """The first of `names` that fit."""
+        if self.left <= 0:
+            return ()
+        size = sum(map(len, names))
+        if size < self.left:
+            self.left -= size
+            return names
+        return list(self._while_they_fit(names))
+
+    def _while_they_fit(self, names: Collection[str]) -> Iterator[str]:
+        for name in names:
+            self.left -= len(name)
+            if self.left <= 0:
+                return
+            yield name
+
+
+class Tally:
+    """One run. A reader calls the methods and sets the flags; the verdict follows from them."""
+
+    def __init__(self, failing_room: Room, passing_room: Room) -> None:
+        self.failed: int | None = None
+        self.passed: int | None = None
+        self.skipped: int | None = None
+        self.started = False
+        """The runner announced itself."""
+        self.finished = False
+        """The runner's closing summary was read."""
+        self.empty = False
+        """The runner said that there was nothing to run."""
+        self.crashed = False
+        """Part of the suite did not load or build: never a pass."""
+        self.stopped = False
+        """The run ended early: never a pass."""
+        self.partial = False
+        """A watch cycle that chose only some tests: it may pass, but is not complete."""
+        self.trusts_exit = False
+        """Exit status 0 makes it a pass even without a summary."""
+        self.tests_run: int | None = None
+        self.narrowed = False
+        self.roots: tuple[str, ...] = ()
+        self.failures: dict[str, Failure] = {}
+        self.passed_names: set[str] = set()
+        self.skipped_names: set[str] = set()
+        self.finished_units: set[str] = set()
+        self.failed_so_far = 0
+        self.passed_so_far = 0
+        self.position: int | None = None
+        self.passing_room = passing_room
+        self._failing_room = failing_room
+        self._repeats: Counter[str] = Counter()
+        self._latest = ""
+
+    @property
+    def recognised(self) -> bool:
+        """The output is this runner's. Names alone do not show that."""
+        return self.started or self.finished or self.empty or self.crashed
+
+    def fail(self, name: str, file: str | None = None, line: int | None = None, unit: str | None = None) -> None:
+        """Name a failing test. A name given twice is one test, unless the summary's count shows that it is two."""
+        name = self._latest = name[:NAME_LIMIT]
+        if name in self.failures:
+            self._repeats[name] += 1
+            return
+        self.failed_so_far += 1
+        if self._failing_room.take([name]):
+            self.failures[name] = Failure(name, file, line, unit)
+
+    def locate(self, file: str, line: int) -> None:
+        """Place the latest failure, unless it has a line already or is in another file."""
+        failure = self.failures.get(self._latest)
+        if failure and failure.line is None and failure.file in (None, file):
+            self.failures[failure.name] = failure._replace(file=file, line=line)
+
+    def forget_failures(self) -> None:
+        """Drop the names so far: they were printed by a test, or are about to be listed again."""
+        self.failures.clear()
+        self._repeats.clear()
+        self.failed_so_far = 0
+
+    def passes(self, names: Collection[str]) -> None:
+        self.passed_so_far += len(names)
+        self.passed_names.update(self.passing_room.take(names))
+
+    def skips(self, names: Collection[str]) -> None:
+        self.skipped_names.update(self.passing_room.take(names))
+
+    def count(self, failed: int, passed: int | None = None, skipped: int | None = None) -> None:
+        """Take the counts of a closing summary, in place of any before."""
+        self.failed, self.passed, self.skipped = failed, passed, skipped
+        self.finished = True
+
+    def add(self, failed: int, passed: int | None = None, skipped: int | None = None) -> None:
+        """Add the counts of one unit's summary."""
+        self.count((self.failed or 0) + failed, total(self.passed, passed), total(self.skipped, skipped))
+
+    def outcome(self, *, exited_zero: bool) -> Outcome:
+        failed = self.failed if self.failed is not None else self.failed_so_far
+        if exited_zero and not self.finished:
+            failed = 0
+        verdict = self._verdict(failed, exited_zero)
+        failures = self._numbered(failed) if failed else ()
+        return Outcome(
+            verdict=verdict,
+            failed=None if verdict == "crashed" else failed,
+            passed=self.passed,
+            skipped=self.skipped,
+            failures=failures,
+            passed_names=frozenset(self.passed_names.difference(failure.name for failure in failures)),
+            skipped_names=frozenset(self.skipped_names),
+            complete=not (self.crashed or self.stopped or self.partial) and (self.finished or verdict in _SETTLED),
+            # A failure without a name may be in any unit.
+            finished_units=frozenset(self.finished_units if len(failures) >= failed else ()),
+            tests_run=self.tests_run,
+            narrowed=self.narrowed,
+            roots=self.roots,
+        )
+
+    def _verdict(self, failed: int, exited_zero: bool) -> Verdict:
+        if failed:
+            return "failed"
+        if self.crashed or self.stopped:
+            return "crashed"
+        if self.passed == 0 or (self.empty and not self.passed):
+            return "empty"
+        if self.finished or (exited_zero and self.trusts_exit):
+            return "passed"
+        return "empty" if exited_zero else "crashed"
+
+    def _numbered(self, failed: int) -> tuple[Failure, ...]:
+        failures = list(self.failures.values())
+        if len(failures) + self._repeats.total() == failed:
+            for name, repeats in self._repeats.items():
+                failures += [twin(self.failures[name], number) for number in range(2, repeats + 2)]
+        return tuple(failures)
+
+
+_SETTLED = ("passed", "empty")
+
+
+def twin(failure: Failure, number: int) -> Failure:
+    """Another test of the same name."""
+    return failure._replace(name=f"{failure.name} #{number}")
+
+
+def total(*counts: int | None) -> int | None:
+    """The sum of the counts that are known."""
+    known = [count for count in counts if count is not None]
+    return sum(known) if known else None

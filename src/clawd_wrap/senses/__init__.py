@@ -1,1 +1,0 @@
-"""What the pet notices besides test runs: the repository and notes."""

@@ -1,0 +1,3 @@
+from tests.agents.claude.install.conftest import cli, settings
+
+__all__ = ["cli", "settings"]
