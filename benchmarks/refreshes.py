@@ -28,7 +28,7 @@ class Subject(NamedTuple):
 
 def payload(site: Site, session: str, second: int = 0) -> bytes:
     """As the real client sent it, with its clock running."""
-    fields = json.loads((CHECKOUT / "tests/claude/payloads/statusline-subscription.json").read_text())
+    fields = json.loads((CHECKOUT / "tests/agents/claude/payloads/statusline-subscription.json").read_text())
     fields |= {"session_id": session, "cwd": str(site.project)}
     fields["workspace"] |= {"current_dir": str(site.project), "project_dir": str(site.project)}
     fields["cost"]["total_duration_ms"] += 1000 * second

@@ -119,7 +119,7 @@ def _runs() -> Iterator[bytes]:
 
 
 def _rows() -> Iterator[bytes]:
-    for path in sorted(TESTS.glob("claude/payloads/*.jsonl")):
+    for path in sorted(TESTS.glob("agents/claude/payloads/*.jsonl")):
         rows = path.read_bytes().splitlines()
         yield from (b"\n".join(rows[at : at + 2]) for at in range(len(rows)))
 

@@ -14,7 +14,7 @@ from clawd_wrap.agents.claude import wiring
 from tests.support import programs
 
 DRIVE = Path(__file__).with_name("drive.py")
-PAYLOADS = programs.CHECKOUT / "tests" / "claude" / "payloads"
+PAYLOADS = programs.CHECKOUT / "tests/agents/claude/payloads"
 
 
 def payload(name, **changes):
