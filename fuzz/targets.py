@@ -9,7 +9,6 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from unittest import mock
 
 from clawd_wrap.agents.claude.activity import Activity
 from clawd_wrap.agents.claude.display.interruption import was_interrupted
@@ -21,7 +20,6 @@ from clawd_wrap.base import faults
 from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.cmdline.detect import detect_line
 from clawd_wrap.logs.log import Log
-from clawd_wrap.output import sieve
 from clawd_wrap.output.lines import plain
 from clawd_wrap.output.scanner import Scanner
 from clawd_wrap.registry.plugins import installed
@@ -43,14 +41,13 @@ def terminal(data: bytes) -> None:
     """After the output may come, each led by a NUL, the command that printed it and a 0 if that passed."""
     output, command, status, *_ = *data.split(b"\0"), b"", b""
     invocations, exit_code = detect_line(command.decode(errors="surrogateescape")), int(status != b"0")
-    whole, sifted = Scanner(invocations), Scanner(invocations)
+    whole, in_parts = Scanner(invocations), Scanner(invocations)
     whole.feed(output)
     outcomes = whole.finish(exit_code)
-    with mock.patch.object(sieve, "FLOOD", 0):
-        for start in range(0, len(output), step := len(output) // 3 + 1):
-            sifted.feed(output[start : start + step])
-            sifted.progress()
-        assert sifted.finish(exit_code) == outcomes
+    for start in range(0, len(output), step := len(output) // 3 + 1):
+        in_parts.feed(output[start : start + step])
+        in_parts.progress()
+    assert in_parts.finish(exit_code) == outcomes
     for outcome in outcomes:
         _follow_up(outcome, invocations, plain(output.decode(errors="replace")).splitlines())
 

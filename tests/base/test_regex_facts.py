@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from clawd_wrap.base.line_search import any_indented_line
-from clawd_wrap.base.regex_facts import may_start_with, needed_characters
+from clawd_wrap.base.regex_facts import may_start_with
 from clawd_wrap.output.lines import Lines
 from clawd_wrap.registry import catalog
 from clawd_wrap.sdk.rules import each
@@ -23,7 +23,6 @@ def recorded_lines():
 def assert_allows(pattern, lines):
     for line in lines:
         assert may_start_with(pattern, line[:1]), (pattern, line)
-        assert set(needed_characters(pattern)) <= set(line), (pattern, line)
 
 
 def test_every_rule_allows_the_recorded_lines_that_it_matches(recorded_lines):
@@ -37,14 +36,6 @@ def test_joined_wake_patterns_match_the_lines_that_each_matches_alone(recorded_l
         alone = list(filter(re.compile(pattern).match, unindented))
         assert len(any_indented_line([pattern]).findall(text)) == len(alone), pattern
         assert_allows(pattern, alone)
-
-
-@pytest.mark.parametrize(
-    ("pattern", "needed"),
-    [(r"a?b+c{2}\.[d](?P<x>e(?:f|g))(h)*(?!i)", "b.e"), (r"\x41 \N{DIGIT ONE}z", " z"), ("a|b", "")],
-)
-def test_needed_characters(pattern, needed):
-    assert needed_characters(pattern) == needed
 
 
 PIECES = [r"\x61", r"\141", r"\)", "[)(]", "(?:a{1})", "(?:(?!b).)", "(?i:A)", "(?:a(b|1))", "(a.)"]
@@ -64,4 +55,3 @@ def test_any_pattern_keeps_its_meaning(pattern, initial, rest):
     matches = bool(re.match(pattern, initial + rest))
     assert bool(any_indented_line([pattern]).search(f"\n {initial}{rest}")) == matches
     assert may_start_with(pattern, initial) or not matches
-    assert set(needed_characters(pattern)) <= set(initial + rest) or not matches

@@ -11,7 +11,7 @@ from tests.faults.patterns.source import Source, files, sources
 
 # One call in each is handed patterns that `declared` takes from where they are written.
 RELAYS = [
-    "clawd_wrap.output.dispatch",
+    "clawd_wrap.output.readers",
     "clawd_wrap.logs.markers",
     "clawd_wrap.registry.validation",
     "clawd_wrap.render.characters.validation",

@@ -59,7 +59,7 @@ def started(argv, **options):
 
 
 def calls(name):
-    """The arguments of each such call to the spectator."""
+    """The arguments of each such call to the recorder."""
     lines = Path(os.environ["CALLS"]).read_text().split("\n")[:-1]
     return [call[1:] for call in map(ast.literal_eval, lines) if call[0] == name]
 

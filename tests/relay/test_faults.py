@@ -1,4 +1,4 @@
-"""Whatever is wrong on our side costs one line after the output, with the real spectator and store."""
+"""Whatever is wrong on our side costs one line after the output, with the real recorder and store."""
 
 import contextlib
 import resource

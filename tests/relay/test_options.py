@@ -37,7 +37,7 @@ def test_help(clawd):
     assert "--no-pty" in clawd("run", "--help").stdout
 
 
-def test_the_spectator_gets_the_options():
+def test_the_recorder_gets_the_options():
     run(wrapped(["true", b"\xff"], "-q", "--runner", "go", "--report", "r.json"))
     expected = {"argv": ["true", "\udcff"], "quiet": True, "runner": "go", "report": "r.json", "nested": False}
     assert expected.items() <= calls("init")[0][0].items()

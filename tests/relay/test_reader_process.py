@@ -1,4 +1,4 @@
-"""However the spectator behaves, the run is the same."""
+"""However the recorder behaves, the run is the same."""
 
 import signal
 import subprocess

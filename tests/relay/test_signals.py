@@ -59,7 +59,7 @@ def test_the_wrapper_dumps_no_core_of_its_own():
 def test_each_signal_reaches_the_child_once(send):
     with started(wrapped(COUNTER)) as process:
         process.stdout.readline()
-        os.kill(process.pid, signal.SIGUSR1)  # forwarded only once the witness is listening
+        os.kill(process.pid, signal.SIGUSR1)  # forwarded only once the idle shell is listening
         process.stdout.readline()
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT, signal.SIGUSR1):
             send(process.pid, number)

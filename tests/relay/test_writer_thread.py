@@ -8,14 +8,14 @@ from types import SimpleNamespace
 import pytest
 
 from clawd_wrap.relay import writer_thread
-from clawd_wrap.relay.terminal_sync import Mirror
-from clawd_wrap.relay.writer_thread import Courier
+from clawd_wrap.relay.terminal_sync import TerminalSync
+from clawd_wrap.relay.writer_thread import WriterThread
 from tests.support.terminal import PATIENCE
 
 
 def test_it_runs_ahead_of_a_quick_terminal_and_keeps_the_order(monkeypatch):
     monkeypatch.setattr(writer_thread, "_SLOW", math.inf)
-    sender, delivered, released = Courier(), [], threading.Event()
+    sender, delivered, released = WriterThread(), [], threading.Event()
     sender.send(list)
     sender.send(partial(released.wait, PATIENCE))
     for number in range(writer_thread.BLOCKS_AHEAD):
@@ -28,7 +28,7 @@ def test_it_runs_ahead_of_a_quick_terminal_and_keeps_the_order(monkeypatch):
 
 def test_it_keeps_step_with_a_slow_one(monkeypatch):
     monkeypatch.setattr(writer_thread, "_SLOW", 0)
-    sender, delivered = Courier(), []
+    sender, delivered = WriterThread(), []
     for number in range(50):
         sender.send(partial(delivered.append, number))
         assert delivered[-1:] == [number]
@@ -36,7 +36,7 @@ def test_it_keeps_step_with_a_slow_one(monkeypatch):
 
 def test_after_an_error_nothing_more_is_written(monkeypatch):
     monkeypatch.setattr(writer_thread, "_SLOW", math.inf)
-    sender, delivered = Courier(), []
+    sender, delivered = WriterThread(), []
     with pytest.raises(OSError):
         for delivery in (list, partial(os.write, -1, b"x"), partial(delivered.append, "late")):
             sender.send(delivery)
@@ -48,9 +48,9 @@ def test_after_an_error_nothing_more_is_written(monkeypatch):
 
 def test_a_block_that_waited_gets_its_carriage_returns_if_the_terminal_went_raw():
     master, terminal = os.openpty()
-    mirror = Mirror(SimpleNamespace(target=terminal, source=master, pty_path="", first_modes=None))
-    assert mirror.made_up_for(b"a\nb\r\n") == b"a\nb\r\n"
+    sync = TerminalSync(SimpleNamespace(target=terminal, source=master, pty_path="", first_modes=None))
+    assert sync.made_up_for(b"a\nb\r\n") == b"a\nb\r\n"
     tty.setraw(terminal)
-    assert mirror.made_up_for(b"a\nb\r\n") == b"a\r\nb\r\r\n"
+    assert sync.made_up_for(b"a\nb\r\n") == b"a\r\nb\r\r\n"
     os.close(master)
     os.close(terminal)

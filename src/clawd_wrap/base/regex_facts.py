@@ -13,11 +13,6 @@ _HEAD = re.compile(rf"\\d\+(?=[ /%]{_NEEDED})|(?:{_LITERAL}){_ONCE}")
 _FIRST_CHARACTER = re.compile(rf"(?:(?P<literal>{_LITERAL})|\\[dwS]|{_SET}){_NEEDED}")
 _LEADING_CHOICE = re.compile(rf"(?:{_OPENING}(?P<words>[^\\()\[]++)\)|\[(?P<characters>[^\\^\[\]-]++)\]){_ONCE}")
 _BRACKETS = re.compile(rf"\\.|{_SET}?|[()|]")
-_TOKEN = re.compile(
-    rf"(?P<literal>{_LITERAL}){_NEEDED}|(?P<opening>{_OPENING})|(?P<needed_group>\)){_NEEDED}"
-    rf"|\\(?:N\{{[^}}]*+\}}?|[xuU\d][\da-fA-F]*+|.)|{_SET}?|\{{[\d,]*+\}}?|.",  # an unclosed set runs to the end
-    re.DOTALL,
-)
 
 
 def head(pattern: str) -> str:
@@ -38,23 +33,6 @@ def spellings(pattern: str) -> list[str]:
 def may_start_with(pattern: str, characters: str) -> bool:
     """False only if no match can start with one of the characters."""
     return any(_spelling_may_start_with(spelling, characters) for spelling in spellings(pattern))
-
-
-def needed_characters(pattern: str) -> str:
-    """Characters that every match holds."""
-    groups: list[str | None] = [""]  # what each open group needs so far; None for a choice or an assertion
-    for token in _TOKEN.finditer(pattern):
-        needed = token[0][-1] if token["literal"] else None
-        if token["opening"] or token[0] == "(":
-            groups.append("" if token["opening"] else None)
-        elif token[0] == "|":
-            groups[-1] = None
-        elif token[0] == ")" and len(groups) > 1:
-            inside = groups.pop()
-            needed = inside if token["needed_group"] else None
-        if needed and groups[-1] is not None:
-            groups[-1] += needed
-    return groups[0] or ""
 
 
 def _spelling_may_start_with(spelling: str, characters: str) -> bool:

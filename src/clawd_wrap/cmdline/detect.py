@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from clawd_wrap.base import faults
 from clawd_wrap.cmdline.declarations import module, program
-from clawd_wrap.cmdline.launching import Launch, launches
+from clawd_wrap.cmdline.launchers import Launch, launches
 from clawd_wrap.cmdline.shell.flow import Setting, assigned, commands, moved
 from clawd_wrap.cmdline.shell.parser import parse
 from clawd_wrap.sdk.command import Arguments, Command, Launcher

@@ -43,10 +43,11 @@ def _vocabulary() -> list[tuple[str, list[str], list[str]]]:
     """Each runner's name, with the whole words and the pieces of words of which a test run must have one."""
     import re
 
-    from clawd_wrap.cmdline.declarations import declared
+    from clawd_wrap.registry.catalog import offers
+    from clawd_wrap.sdk.command import Command
 
     known = []
-    for command in declared().commands:
+    for command in (each for offer in offers() for each in offer.commands() if isinstance(each, Command)):
         parts = {cue: re.split(r"\[[^][]*+\]|[*?;&|()<>`/@=]", cue) for cue in command.cues}
         whole = [cue for cue in parts if len(parts[cue]) == 1]
         pieces = [max(parts[cue], key=len) for cue in parts if len(parts[cue]) > 1]

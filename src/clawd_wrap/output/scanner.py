@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from clawd_wrap.output import generic
-from clawd_wrap.output.cast import Cast
 from clawd_wrap.output.lines import Lines
-from clawd_wrap.output.members import Member, named_after
+from clawd_wrap.output.readers import ReaderChoice
 from clawd_wrap.output.report import combine, unite
-from clawd_wrap.output.router import Router
+from clawd_wrap.output.workspaces import Member, Router, named_after
 from clawd_wrap.registry import catalog
 from clawd_wrap.registry.catalog import Kind, card_of
 from clawd_wrap.sdk.outcome import Outcome, Progress
@@ -37,10 +36,10 @@ class Scanner:
         readers: Sequence[Kind] | None = None,
     ) -> None:
         cards = catalog.cards() if readers is None else list(map(card_of, readers))
-        self._cast = Cast(invocations, runner, cards)
+        self._choice = ReaderChoice(invocations, runner, cards)
         self._marks = [card.repaints for card in cards if card.repaints]
         self._streams: dict[int, Lines] = {}
-        self._router = Router(self._cast)
+        self._router = Router(self._choice)
         self._tail = generic.Tail()
         self._watching = False
 
@@ -60,7 +59,7 @@ class Scanner:
         for _, reader in self._router.readers():
             failed, passed = _so_far(reader, unfinished)
             if failed or passed or reader.run.started:
-                before = counts.get(boss := self._cast.boss(reader), (0, 0))
+                before = counts.get(boss := self._choice.boss(reader), (0, 0))
                 counts[boss] = before[0] + failed, before[1] + passed
         return max((Progress(boss, *pair) for boss, pair in counts.items()), key=lambda one: one[1:], default=None)
 
@@ -101,22 +100,22 @@ class Scanner:
             for member, reader in self._router.readers()
             for run in (reader.runs or list(reader.rounds)[-1:])
         ]
-        runs = [found for found in runs if type(found.reader) in self._cast.own or self._credible(found, exit_code)]
+        runs = [found for found in runs if type(found.reader) in self._choice.own or self._credible(found, exit_code)]
         outranked = {boss for found in runs for boss in found.reader.outranks}
         return [found for found in runs if found.reader.boss not in outranked]
 
     def _credible(self, found: _Found, exit_code: int | None) -> bool:
         """Whether a run that no command announced is more than text."""
         run = found.run
-        others = (reader for reader in self._router.channels[found.member].readers if reader is not found.reader)
+        others = (reader for reader in self._router.groups[found.member].readers if reader is not found.reader)
         if run.position is not None and any(run.position in span for other in others for span in other.shields):
             return False
         return run.recognised and (exit_code != 0 or run.finished or run.empty or run.trusts_exit)
 
     def _outcome(self, found: _Found, exit_code: int | None) -> Outcome:
-        outcome = found.run.outcome(exited_zero=exit_code == 0)._replace(boss=self._cast.boss(found.reader))
+        outcome = found.run.outcome(exited_zero=exit_code == 0)._replace(boss=self._choice.boss(found.reader))
         launcher = self._router.splitter and self._router.splitter.launcher
-        if launcher and launcher.merge == "sum" and (launcher.names_lone_member or len(self._router.channels) > 2):
+        if launcher and launcher.merge == "sum" and (launcher.names_lone_member or len(self._router.groups) > 2):
             return named_after(found.member, outcome)
         return outcome
 
@@ -130,19 +129,19 @@ class Scanner:
 
     def _without_runner(self, exit_code: int | None) -> list[Outcome]:
         said = [
-            run.outcome(exited_zero=exit_code == 0)._replace(boss=self._cast.boss(reader))
+            run.outcome(exited_zero=exit_code == 0)._replace(boss=self._choice.boss(reader))
             for reader in self._launchers
             for run in reader.runs
             if run.finished or run.empty or run.crashed
         ]
-        if said or exit_code is None or not self._cast.bosses:
+        if said or exit_code is None or not self._choice.bosses:
             return self._by_boss(said)
         outcome = generic.guess(self._tail.text()) if exit_code else self._unread_success()
-        return [outcome._replace(boss=self._cast.bosses[0])]
+        return [outcome._replace(boss=self._choice.bosses[0])]
 
     def _unread_success(self) -> Outcome:
-        own = self._cast.own
-        summary_missing = self._cast.direct and own
+        own = self._choice.own
+        summary_missing = self._choice.direct and own
         ran = any(kind.silent_pass for kind in own) or (self._tail.text().strip() and not summary_missing)
         return Outcome(verdict="passed" if ran else "empty", failed=0)
 
@@ -154,7 +153,7 @@ class Scanner:
         if truncated:
             return outcome._replace(complete=False, finished_units=frozenset())
         interrupted = exit_code is not None and (exit_code < 0 or exit_code in _INTERRUPTED)
-        if interrupted or (outcome.verdict == "failed" and self._cast.fails_fast(outcome.boss)):
+        if interrupted or (outcome.verdict == "failed" and self._choice.fails_fast(outcome.boss)):
             return outcome._replace(complete=False)
         return outcome
 

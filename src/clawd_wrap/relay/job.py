@@ -4,19 +4,19 @@ import os
 import signal
 from contextlib import suppress
 
-from clawd_wrap.relay.signal_origin import Witness
-from clawd_wrap.relay.signals import suffer
+from clawd_wrap.relay.signal_origin import SignalOrigin
+from clawd_wrap.relay.signals import take_default_action
 
 
 class Job:
     def __init__(self, child: int) -> None:
         self._child = child
-        self._witness = Witness(child)
+        self._origin = SignalOrigin(child)
         self._terminal = _controlling_terminal()
 
     def forward(self, number: int) -> None:
         with suppress(OSError):
-            if not self._witness.also_received(number):
+            if not self._origin.also_received(number):
                 os.kill(self._child, number)
             elif self._child_broke_away():
                 os.killpg(self._child, number)
@@ -29,9 +29,9 @@ class Job:
     def stop_like_child(self, number: int) -> None:
         """Returns once continued. Off a terminal, whoever sent the child a SIGSTOP will continue only the child."""
         if number != signal.SIGSTOP:
-            suffer(number)
+            take_default_action(number)
         elif self._terminal is not None:
-            suffer(signal.SIGTSTP)
+            take_default_action(signal.SIGTSTP)
 
     def lend_terminal(self) -> None:
         with suppress(OSError):
@@ -39,7 +39,7 @@ class Job:
                 os.killpg(self._child, signal.SIGCONT)
 
     def close(self) -> None:
-        self._witness.dismiss()
+        self._origin.close()
         with suppress(OSError):
             self._move_foreground(self._child, os.getpgrp())
 

@@ -14,10 +14,10 @@ from typing import TYPE_CHECKING
 from clawd_wrap.relay.program import SHELL
 from clawd_wrap.relay.routes import Route, stop_translating
 from clawd_wrap.relay.streams import start_thread, write_all
-from clawd_wrap.relay.terminal_sync import FLOOD, Mirror
+from clawd_wrap.relay.terminal_sync import FLOOD, TerminalSync
 
 if TYPE_CHECKING:
-    from clawd_wrap.relay.writer_thread import Courier
+    from clawd_wrap.relay.writer_thread import WriterThread
 
 
 Sink = Callable[[bytes, int], None]
@@ -33,31 +33,31 @@ _LINGER = 0.1
 class Pump:
     def __init__(self, route: Route, sink: Sink, child: int) -> None:
         self.route = route
-        self.mirror = Mirror(route) if route.is_pty and route.to_terminal else None
+        self.sync = TerminalSync(route) if route.is_pty and route.to_terminal else None
         self.tail = b""
         self.error: OSError | None = None
         self.done = False
         self._sink, self._child = sink, child
         self._busy = self._exhausted = False
-        self._heir = self._volume = 0
-        self._courier: Courier | None = None
-        self._child_ended, self._end_bell = os.pipe()
+        self._cat = self._volume = 0
+        self._writer: WriterThread | None = None
+        self._child_ended, self._end_notice = os.pipe()
 
     def start(self, on_done: Callable[[], None]) -> None:
         try:
             start_thread(self._run, on_done)
         except RuntimeError:
-            self._heir = self._bequeath()
+            self._cat = self._hand_to_cat()
             self._close()
 
     @property
     def unwatched(self) -> bool:
         """There was no thread for it, so `cat` passes the output on."""
-        return bool(self._heir)
+        return bool(self._cat)
 
-    def heir_has_left(self) -> bool:
+    def cat_has_ended(self) -> bool:
         with suppress(ChildProcessError):
-            return not self._heir or bool(os.waitpid(self._heir, os.WNOHANG)[0])
+            return not self._cat or bool(os.waitpid(self._cat, os.WNOHANG)[0])
         return True
 
     def _run(self, on_done: Callable[[], None]) -> None:
@@ -73,7 +73,7 @@ class Pump:
             on_done()
 
     def child_ended(self) -> None:
-        os.close(self._end_bell)
+        os.close(self._end_notice)
 
     def idle(self) -> bool:
         """Whether all that the child has written so far is passed on."""
@@ -82,19 +82,19 @@ class Pump:
         return True
 
     def _holds_output(self) -> bool:
-        return self._busy or bool(self._courier and self._courier.busy)
+        return self._busy or bool(self._writer and self._writer.busy)
 
     def _follow_child(self) -> None:
-        watched = [self.route.source, self._child_ended, *self._reader_alarm()]
+        watched = [self.route.source, self._child_ended, *self._closable_target()]
         while not self._exhausted:
             ready = select(watched, [], [])[0]
             if self._child_ended in ready:
                 return
             if ready == [self.route.target]:
                 raise BrokenPipeError
-            self._move(_FLOOD_BLOCK if self._courier and self._courier.is_quick else _BLOCK)
+            self._move(_FLOOD_BLOCK if self._writer and self._writer.is_quick else _BLOCK)
 
-    def _reader_alarm(self) -> list[int]:
+    def _closable_target(self) -> list[int]:
         """The writing end of a pipe turns readable when its reader leaves; the child's next write must fail."""
         target = self.route.target
         write_only = fcntl.fcntl(target, fcntl.F_GETFL) & os.O_ACCMODE == os.O_WRONLY
@@ -112,39 +112,39 @@ class Pump:
         while not self._exhausted and (left := deadline - time.monotonic()) > 0:
             select([self.route.source], [], [], left)
             self._move(_BLOCK)
-        if self._courier:
-            self._courier.wait()
+        if self._writer:
+            self._writer.wait()
         if not self._exhausted:
-            self._bequeath()
+            self._hand_to_cat()
 
     def _move(self, limit: int) -> None:
         self._busy = True
         if data := self._read_available(limit):
-            data = self.mirror.untranslate(data) if self.mirror else data
+            data = self.sync.untranslate(data) if self.sync else data
             self._watch_for_flood(len(data))
             self._pass_on(data)
         self._busy = False
 
     def _pass_on(self, data: bytes) -> None:
-        if self._courier:
-            counts_on_terminal = bool(self.mirror and self.mirror.terminal_translates)
-            self._courier.send(lambda: self._deliver(data, counts_on_terminal=counts_on_terminal))
+        if self._writer:
+            counts_on_terminal = bool(self.sync and self.sync.terminal_translates)
+            self._writer.send(lambda: self._deliver(data, counts_on_terminal=counts_on_terminal))
         else:
             self._deliver(data)
 
     def _deliver(self, data: bytes, *, counts_on_terminal: bool = False) -> None:
-        write_all(self.route.target, self.mirror.made_up_for(data) if self.mirror and counts_on_terminal else data)
+        write_all(self.route.target, self.sync.made_up_for(data) if self.sync and counts_on_terminal else data)
         self.tail = (self.tail + data[-_TAIL:])[-_TAIL:]
         self._sink(data, self.route.target)
 
     def _watch_for_flood(self, size: int) -> None:
         """Reading a pty and writing a terminal both wait for the kernel in small steps, so a flood overlaps them."""
         self._volume += size
-        if self.mirror and self._volume - size <= FLOOD < self._volume:
-            from clawd_wrap.relay.writer_thread import Courier
+        if self.sync and self._volume - size <= FLOOD < self._volume:
+            from clawd_wrap.relay.writer_thread import WriterThread
 
             with suppress(RuntimeError):
-                self._courier = Courier()
+                self._writer = WriterThread()
 
     def _read_available(self, limit: int) -> bytes:
         blocks = []
@@ -153,7 +153,7 @@ class Pump:
             limit -= len(block)
         # A pty's CRLF must not be cut in two, and the child's own CR may come just before it.
         for _ in range(2):
-            if self.mirror and blocks and blocks[-1].endswith(b"\r"):
+            if self.sync and blocks and blocks[-1].endswith(b"\r"):
                 blocks.append(self._read(1))
         return b"".join(blocks)
 
@@ -167,7 +167,7 @@ class Pump:
         self._exhausted = not data
         return data
 
-    def _bequeath(self) -> int:
+    def _hand_to_cat(self) -> int:
         """Leave `cat` to serve the child's background processes, which would die writing to a closed pipe."""
         source = self.route.source
         with suppress(termios.error):
@@ -178,8 +178,8 @@ class Pump:
         return os.posix_spawn(SHELL, argv, {}, file_actions=streams)
 
     def _close(self) -> None:
-        if self.mirror:
-            self.mirror.detach()
+        if self.sync:
+            self.sync.detach()
         os.close(self.route.source)
         self.done = True
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from clawd_wrap.relay.job import Job
 from clawd_wrap.relay.pump import Pump, Sink, ends_line
 from clawd_wrap.relay.routes import Route
-from clawd_wrap.relay.signals import FORWARDED, INTERRUPTING, TERMINATING, Inbox, suffer
+from clawd_wrap.relay.signals import FORWARDED, INTERRUPTING, TERMINATING, Inbox, take_default_action
 
 _TICK = 0.1
 _INTERACTIVE_TICK = 0.02
@@ -26,7 +26,7 @@ class Session:
         self._interrupting = INTERRUPTING - ignored
         self._told_to_end_at: float | None = None
         self._pumps = [Pump(route, sink, child) for route in routes]
-        self._mirrors = [pump.mirror for pump in self._pumps if pump.mirror]
+        self._syncs = [pump.sync for pump in self._pumps if pump.sync]
         self._job = Job(child)
         self._inbox = Inbox()
 
@@ -71,7 +71,7 @@ class Session:
             if self._interrupting.intersection(numbers) and not self.hurried:
                 self._told_to_end_at = time.monotonic()
             elif signal.SIGTSTP in numbers:
-                suffer(signal.SIGTSTP)
+                take_default_action(signal.SIGTSTP)
 
     def _reap(self) -> int | None:
         pid, status = os.waitpid(self._child, os.WNOHANG | os.WUNTRACED)
@@ -83,7 +83,7 @@ class Session:
         return None
 
     def _attend(self) -> None:
-        interactive = any(mirror.interactive for mirror in self._mirrors)
+        interactive = any(sync.interactive for sync in self._syncs)
         numbers = self._inbox.wait(_INTERACTIVE_TICK if interactive else _TICK)
         self._match_terminals()
         for number in numbers:
@@ -93,11 +93,11 @@ class Session:
         self._job.lend_terminal()
 
     def _match_terminals(self) -> None:
-        for mirror in self._mirrors:
-            if mirror.match_size():
+        for sync in self._syncs:
+            if sync.match_size():
                 self._job.announce_resize()
-            mirror.match_modes()
-            mirror.pass_keys()
+            sync.match_modes()
+            sync.pass_keys()
 
     def _note(self, number: int) -> None:
         if number in self._interrupting:
@@ -121,6 +121,6 @@ class Session:
             pump.child_ended()
         self.wait_for(lambda: all(pump.done for pump in self._pumps), _OUTPUT_ALLOWANCE)
         deadline = time.monotonic() + _WHOLE_ALLOWANCE  # a background process keeps `cat` for as long as it lives
-        self.wait_for(lambda: time.monotonic() > deadline or all(pump.heir_has_left() for pump in self._pumps))
-        for mirror in self._mirrors:
-            mirror.restore()
+        self.wait_for(lambda: time.monotonic() > deadline or all(pump.cat_has_ended() for pump in self._pumps))
+        for sync in self._syncs:
+            sync.restore()

@@ -1,7 +1,7 @@
 """Tells a signal that was sent to the whole job from one that was sent to the wrapper alone.
 
 The child shares the wrapper's process group, so Ctrl-C or a kill of every descendant reaches it directly, and
-forwarding that would deliver it twice. The witness is an idle shell beside the child that reports what it receives.
+forwarding that would deliver it twice. An idle shell beside the child reports what it receives.
 It also sees the wrapper vanish, and then passes on the one signal that cannot be caught.
 """
 
@@ -20,17 +20,17 @@ read -r pid
 while woken=; if read -r line; then echo "$line"; else [ "$woken" ]; fi; do :; done
 kill -9 "$pid"
 """
-# Whoever signals a tree of processes one by one needs a moment to reach the witness.
+# Whoever signals a tree of processes one by one needs a moment to reach the shell.
 _GRACE = 0.05
 _PATIENCE = 0.5
 
 
-class Witness:
+class SignalOrigin:
     def __init__(self, child: int) -> None:
         self._seen: set[bytes] = set()
         self._asked = 0
         self._pid = 0
-        with suppress(OSError):  # without a witness every signal is forwarded
+        with suppress(OSError):  # without the shell every signal is forwarded
             self._start()
             os.write(self._questions, b"%d\n" % child)
 
@@ -42,7 +42,7 @@ class Witness:
             (os.POSIX_SPAWN_DUP2, stdout, 1),
             (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0),
         ]
-        argv = ["sh", "-c", _SCRIPT, "witness", *map(str, FORWARDED)]
+        argv = ["sh", "-c", _SCRIPT, "signals", *map(str, FORWARDED)]
         self._pid = os.posix_spawn(SHELL, argv, {}, file_actions=streams, setsigmask=(), setsigdef=FORWARDED)
         os.close(stdin)
         os.close(stdout)
@@ -65,7 +65,7 @@ class Witness:
             self._seen.update(os.read(self._answers, 4096).split() or [question])
         self._seen.discard(question)
 
-    def dismiss(self) -> None:
+    def close(self) -> None:
         if self._pid:
             os.kill(self._pid, signal.SIGKILL)
             os.waitpid(self._pid, 0)

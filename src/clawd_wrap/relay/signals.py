@@ -50,7 +50,7 @@ class Inbox:
         os.write(self._writer, b"\0")
 
 
-def suffer(number: int) -> None:
+def take_default_action(number: int) -> None:
     """Take a signal's default action. Returns after a stop, or if there is no action."""
     handler = None if number == signal.SIGKILL else signal.signal(number, signal.SIG_DFL)
     signal.pthread_sigmask(signal.SIG_UNBLOCK, [number])
@@ -63,7 +63,7 @@ def exit_like(status: int) -> NoReturn:
     if status < 0:
         try:
             _forgo_core_dump()
-            suffer(-status)
+            take_default_action(-status)
         finally:
             os._exit(128 - status)  # process 1 of a container cannot signal itself
     os._exit(status)

@@ -19,7 +19,7 @@ _OUTPUT_FLAGS, _LOCAL_FLAGS = 1, 3
 _NEWLINE_TO_CRLF = termios.OPOST | termios.ONLCR
 
 
-class Mirror:
+class TerminalSync:
     def __init__(self, route: Route) -> None:
         self._terminal, self._pty, self._pty_path = route.target, route.source, route.pty_path
         self._terminal_modes = self._pty_modes = route.first_modes

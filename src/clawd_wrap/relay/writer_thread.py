@@ -10,7 +10,7 @@ BLOCKS_AHEAD = 4
 _SLOW = 0.015  # seconds for one block
 
 
-class Courier:
+class WriterThread:
     """Runs ahead only of a quick terminal: on a slow one, Ctrl-C would be followed by all that was waiting.
 
     Making one raises RuntimeError if the system has no room for a thread.

@@ -1,4 +1,4 @@
-"""Sends the output to the spectator's process through a bounded backlog, so that the child need not wait for it."""
+"""Sends the output to the recorder's process through a bounded backlog, so that the child need not wait for it."""
 
 import fcntl
 import os
@@ -9,7 +9,7 @@ from contextlib import suppress
 from threading import Condition
 
 from clawd_wrap.relay.streams import start_thread, write_all
-from clawd_wrap.run.reader_process import FINISH, Stand, frame
+from clawd_wrap.run.reader_process import FINISH, frame
 
 BACKLOG_LIMIT = 8 << 20
 _FRAME_SIZE = 1 << 17
@@ -18,9 +18,9 @@ _GATHERING = 0.02
 _PIPE_SIZE = 1 << 19
 
 
-class Broadcast:
-    def __init__(self, stand: Stand, hurried: Callable[[], bool]) -> None:
-        self._pipe = stand.pipe
+class Backlog:
+    def __init__(self, pipe: int, hurried: Callable[[], bool]) -> None:
+        self._pipe = pipe
         _widen(self._pipe)
         self._hurried = hurried
         self._backlog: deque[tuple[int, bytearray]] = deque()
@@ -60,7 +60,7 @@ class Broadcast:
         self._size += len(data)
 
     def _send(self) -> None:
-        with suppress(OSError):  # the process has gone, and Stand says why
+        with suppress(OSError):  # the process has gone, and ReaderProcess says why
             kind = None
             while kind != FINISH:
                 kind, payload = self._next_frame()
@@ -80,7 +80,7 @@ class Broadcast:
 
 
 def _widen(pipe: int) -> None:
-    """With whole frames waiting in the pipe, the spectator never idles until this process is next scheduled."""
+    """With whole frames waiting in the pipe, the recorder never idles until this process is next scheduled."""
     if sys.platform == "linux":
         with suppress(OSError):
             fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _PIPE_SIZE)

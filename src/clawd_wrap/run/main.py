@@ -58,23 +58,23 @@ def _start(program: Program, pty: bool | None) -> tuple[int, list[Route]]:
 
 
 def _attend(child: int, routes: list[Route], program: Program, options: Options, started: float) -> int:
-    from clawd_wrap.run.reader_process import open_stand
+    from clawd_wrap.run.reader_process import start_reader_process
 
-    stand = open_stand(options, started, unwanted=[route.source for route in routes])
+    reader = start_reader_process(options, started, unwanted=[route.source for route in routes])
 
     from clawd_wrap.relay.session import Session
-    from clawd_wrap.run.backlog import Broadcast
+    from clawd_wrap.run.backlog import Backlog
 
-    broadcast = Broadcast(stand, hurried=lambda: session.hurried)
-    session: Session = Session(child, routes, broadcast.feed, program.signals.ignored)
+    backlog = Backlog(reader.pipe, hurried=lambda: session.hurried)
+    session: Session = Session(child, routes, backlog.feed, program.signals.ignored)
     status = session.run()
-    if broadcast.failed or session.unwatched:
-        stand.close()
+    if backlog.failed or session.unwatched:
+        reader.close()
         trouble = "no thread could be started"
     else:
-        broadcast.finish(128 - status if status < 0 else status, session.interrupted, session.fresh_line)
-        session.wait_for(stand.has_left)
-        trouble = stand.close()
+        backlog.finish(128 - status if status < 0 else status, session.interrupted, session.fresh_line)
+        session.wait_for(reader.has_ended)
+        trouble = reader.close()
     if trouble:
         _warn(f"this run was not recorded: {trouble}")
     for error in session.write_errors:

@@ -13,7 +13,7 @@ _FASTEST = 0.5
 _SLOWEST = LIVE_LAPSES / 3
 
 
-class Heartbeat:
+class ProgressWriter:
     def __init__(self, folder: str) -> None:
         self.started = False
         self._folder = folder
@@ -22,7 +22,7 @@ class Heartbeat:
         self._told: Progress | None = None
         self._told_at = time.monotonic()
 
-    def beat(self, progress: Progress) -> None:
+    def write(self, progress: Progress) -> None:
         if time.monotonic() - self._told_at < (_SLOWEST if progress == self._told else _FASTEST):
             return
         if progress.boss not in self._places:

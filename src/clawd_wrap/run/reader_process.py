@@ -1,4 +1,4 @@
-"""The process where the spectator sits.
+"""The process in which the recorder runs.
 
 Apart from the relay, it parses on another core, and no plugin can stall or crash the run. It is sent frames: a kind
 (a stream's number, or FINISH), a length and that many bytes.
@@ -20,7 +20,7 @@ from clawd_wrap.relay.signals import TAKEN
 from clawd_wrap.run.options import Options
 
 if TYPE_CHECKING:
-    from clawd_wrap.run.recorder import Spectator
+    from clawd_wrap.run.recorder import Recorder
 
 
 FINISH = 0
@@ -33,7 +33,7 @@ def frame(kind: int, payload: bytearray) -> bytes:
     return bytes([kind]) + len(payload).to_bytes(_LENGTH_BYTES) + payload
 
 
-class Stand:
+class ReaderProcess:
     """The relay's handle on the process."""
 
     def __init__(self, pid: int, pipe: int, trouble: str = "") -> None:
@@ -41,7 +41,7 @@ class Stand:
         self._pid = pid
         self._trouble = trouble
 
-    def has_left(self) -> bool:
+    def has_ended(self) -> bool:
         if self._pid and (result := os.waitpid(self._pid, os.WNOHANG))[0]:
             self._pid, status = 0, os.waitstatus_to_exitcode(result[1])
             if status == -signal.SIGALRM:
@@ -52,13 +52,13 @@ class Stand:
 
     def close(self) -> str:
         """What went wrong that the process could not say itself."""
-        if self.has_left():
+        if self.has_ended():
             return self._trouble
         os.kill(self._pid, signal.SIGKILL)
         return "a signal left no time"
 
 
-def open_stand(options: Options, started: float, unwanted: list[int]) -> Stand:
+def start_reader_process(options: Options, started: float, unwanted: list[int]) -> ReaderProcess:
     """Call with the wrapper's signals blocked, before any thread starts."""
     keep_freed_memory()
     reader, writer = os.pipe()
@@ -66,20 +66,20 @@ def open_stand(options: Options, started: float, unwanted: list[int]) -> Stand:
         pid = os.fork()
     except OSError as error:
         os.close(reader)
-        return Stand(0, writer, str(error))
+        return ReaderProcess(0, writer, str(error))
     if pid == 0:
-        _sit(reader, [writer, *unwanted], options, started)
+        _serve(reader, [writer, *unwanted], options, started)
     os.close(reader)
-    return Stand(pid, writer)
+    return ReaderProcess(pid, writer)
 
 
-def _sit(pipe: int, unwanted: list[int], options: Options, started: float) -> NoReturn:
+def _serve(pipe: int, unwanted: list[int], options: Options, started: float) -> NoReturn:
     status = 1
     try:
         for descriptor in unwanted:
             os.close(descriptor)
         _ignore_job_signals()
-        _Seat(options, started).watch(pipe)
+        _GuardedRecorder(options, started).watch(pipe)
         status = 0
     finally:
         os._exit(status)
@@ -93,24 +93,24 @@ def _ignore_job_signals() -> None:
     signal.pthread_sigmask(signal.SIG_SETMASK, ())
 
 
-class _Seat:
-    """Makes every call to the spectator. After a fault it makes no more, since the counts could be wrong."""
+class _GuardedRecorder:
+    """Makes every call to the recorder. After a fault it makes no more, since the counts could be wrong."""
 
     def __init__(self, options: Options, started: float) -> None:
         from clawd_wrap.base import faults
 
         faults.hold_warnings()
         self._faults = faults
-        self._spectator: Spectator | None = None
+        self._recorder: Recorder | None = None
         gc.disable()  # importing makes many objects and no garbage
-        self._guard(self._admit, options, started)
+        self._guard(self._make_recorder, options, started)
         gc.freeze()
         gc.enable()
 
-    def _admit(self, options: Options, started: float) -> None:
-        from clawd_wrap.run.recorder import Spectator
+    def _make_recorder(self, options: Options, started: float) -> None:
+        from clawd_wrap.run.recorder import Recorder
 
-        self._spectator = Spectator(options, started)
+        self._recorder = Recorder(options, started)
 
     def watch(self, pipe: int) -> None:
         for received in _frames_and_ticks(pipe):
@@ -118,24 +118,24 @@ class _Seat:
         self._faults.release_warnings()
 
     def _show(self, received: tuple[int, bytes] | None) -> None:
-        if self._spectator is None:
+        if self._recorder is None:
             return
         if received is None:
-            self._spectator.tick()
+            self._recorder.tick()
         elif received[0] == FINISH:
             exit_code, interrupted, fresh_line = received[1]
-            self._spectator.finish(exit_code, interrupted=bool(interrupted), fresh_line=bool(fresh_line))
-            self._spectator = None  # a late tick would show the run as going again
+            self._recorder.finish(exit_code, interrupted=bool(interrupted), fresh_line=bool(fresh_line))
+            self._recorder = None  # a late tick would show the run as going again
             _flush_streams()
         else:
-            self._spectator.feed(received[1], received[0])
+            self._recorder.feed(received[1], received[0])
 
     def _guard(self, call: Callable[..., None], *arguments: object) -> None:
         signal.setitimer(signal.ITIMER_REAL, PATIENCE)
         try:
             call(*arguments)
         except (Exception, SystemExit) as error:
-            self._spectator = None
+            self._recorder = None
             self._faults.warn(f"this run was not recorded: {self._faults.describe(error)}", error)
         signal.setitimer(signal.ITIMER_REAL, 0)
 

@@ -19,8 +19,8 @@ from clawd_wrap.ledger.witness import with_invocation
 from clawd_wrap.output.report import report
 from clawd_wrap.output.scanner import Scanner
 from clawd_wrap.run.options import Options
-from clawd_wrap.run.progress import Heartbeat
-from clawd_wrap.run.summary import close_curtain
+from clawd_wrap.run.progress import ProgressWriter
+from clawd_wrap.run.summary import print_summary
 from clawd_wrap.sdk.outcome import Outcome, Progress
 from clawd_wrap.settings import load_settings
 from clawd_wrap.store import StoreError, writing
@@ -29,7 +29,7 @@ from clawd_wrap.store.runs import RunRecord
 _STORE_PATIENCE = 3
 
 
-class Spectator:
+class Recorder:
     def __init__(self, options: Options, started: float) -> None:
         self._options = options
         self._round_started = started
@@ -42,7 +42,7 @@ class Spectator:
         self._scanner.warm_up()
         self._digests = {1: Digest(), 2: Digest()}
         folder = self._invocations[0].folder if self._invocations else None
-        self._heartbeat = Heartbeat(os.path.join(self._cwd, folder or "."))
+        self._progress = ProgressWriter(os.path.join(self._cwd, folder or "."))
         self._last_round: list[Outcome] = []
         self._records: list[RunRecord] = []
         self._resting_at: Progress | None = None
@@ -56,7 +56,7 @@ class Spectator:
         self._settle_rounds()
         progress = self._scanner.progress()
         if progress and progress != self._resting_at and not self._options.nested:
-            self._heartbeat.beat(progress)
+            self._progress.write(progress)
 
     def finish(self, exit_code: int, *, interrupted: bool, fresh_line: bool) -> None:
         self._settle_rounds()
@@ -70,7 +70,7 @@ class Spectator:
         for problem in self._settings.problems:
             faults.warn(problem)
         if not self._options.quiet:
-            close_curtain(self._records, self._settings, fresh_line=fresh_line, exit_code=exit_code)
+            print_summary(self._records, self._settings, fresh_line=fresh_line, exit_code=exit_code)
 
     def _settle_rounds(self) -> None:
         for outcome in self._scanner.rounds():
@@ -80,21 +80,21 @@ class Spectator:
     def _settle(self, outcomes: list[Outcome], *, interrupted: bool) -> None:
         log = self._log.save() if outcomes and not self._options.nested else None
         tree = self._tree.take() if outcomes else None
-        runs = [self._witness(outcome)._replace(interrupted=interrupted, log=log, tree=tree) for outcome in outcomes]
+        runs = [self._as_run(outcome)._replace(interrupted=interrupted, log=log, tree=tree) for outcome in outcomes]
         self._last_round, self._round_started = outcomes or self._last_round, time.time()
-        if self._options.nested or not (runs or self._heartbeat.started):
+        if self._options.nested or not (runs or self._progress.started):
             return
         cases = examine(runs)
         try:
             with writing(patience=_STORE_PATIENCE) as db:
-                self._heartbeat.stop(db)
+                self._progress.stop(db)
                 records = enter(db, cases)
             self._records = records or self._records
         except StoreError as error:
             self._records = [unrecorded(run) for run in runs]
             self._keep_for_later(runs, error)
 
-    def _witness(self, outcome: Outcome) -> Run:
+    def _as_run(self, outcome: Outcome) -> Run:
         now, argv = time.time(), tuple(self._options.argv)
         run = Run(outcome, "wrapper", self._cwd, now, shlex.join(argv), argv)._replace(
             duration=max(now - self._round_started, 0),

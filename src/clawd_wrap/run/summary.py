@@ -13,7 +13,7 @@ from clawd_wrap.store.runs import RunRecord
 STDOUT, STDERR = 1, 2
 
 
-def close_curtain(records: list[RunRecord], settings: Settings, *, fresh_line: bool, exit_code: int) -> None:
+def print_summary(records: list[RunRecord], settings: Settings, *, fresh_line: bool, exit_code: int) -> None:
     if not records:
         return
     if in_ci():

@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from clawd_wrap.sdk.options import FORWARDED, OPERAND, SEPARATOR, Token, tokens
-from clawd_wrap.sdk.passed_on import passed_on, runs_nothing, stops_early
+from clawd_wrap.sdk.script_arguments import passed_on, runs_nothing, stops_early
 from clawd_wrap.sdk.selection import DEFAULT_TARGET, WIDER, Invocation, Selection
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from clawd_wrap.cmdline.shell.scanner import MAX_DEPTH
+from clawd_wrap.cmdline.shell.lexer import MAX_DEPTH
 from clawd_wrap.cmdline.shell.tree import Function, Group, Simple, Step
 
 _MAX_FOLDER_LENGTH = 4096

@@ -2,7 +2,7 @@
 
 import re
 
-from clawd_wrap.cmdline.shell.scanner import Heredoc, Scanner, TooDeepError
+from clawd_wrap.cmdline.shell.lexer import Heredoc, Lexer, TooDeepError
 from clawd_wrap.cmdline.shell.tree import Function, Group, Simple, Step
 
 ASSIGNMENT = re.compile(r"[A-Za-z_]\w*+\+?=")
@@ -25,7 +25,7 @@ def parse(line: str) -> list[Step]:
         return []
 
 
-class _Parser(Scanner):
+class _Parser(Lexer):
     def steps(self, closer: str = "") -> list[Step]:
         steps: list[Step] = []
         negated = False

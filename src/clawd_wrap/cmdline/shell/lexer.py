@@ -31,7 +31,7 @@ class Heredoc(NamedTuple):
     substitutions: list[list[Step]]
 
 
-class Scanner(ABC):
+class Lexer(ABC):
     def __init__(self, text: str, depth: int = 0) -> None:
         self.text = text
         self.at = 0

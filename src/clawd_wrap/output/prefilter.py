@@ -9,17 +9,17 @@ from clawd_wrap.base.regex_facts import may_start_with
 from clawd_wrap.registry.catalog import Card
 from clawd_wrap.sdk.rules import each
 
-_FALSE_ALARMS = 1000
+_IDLE_MATCHES = 1000
 
 _Search = tuple[re.Pattern[str], list[Card]]
 
 
-class Alarm:
-    """Compiling the search anew takes as long as a thousand false alarms, so it keeps the readers that woke."""
+class Prefilter:
+    """Compiling the search anew takes as long as a thousand idle matches, so it keeps the readers that woke."""
 
     def __init__(self, cards: Iterable[Card]) -> None:
         self.sleepers = self._searched_for = tuple(cards)
-        self._false_alarms = 0
+        self._idle_matches = 0
 
     def warm_up(self) -> None:
         _search(self._searched_for)
@@ -27,8 +27,8 @@ class Alarm:
     def next_call(self, block: str, at: int) -> tuple[Card, int] | None:
         """The next reader to wake, which is no sleeper from then on, and the line that wakes it."""
         while self.sleepers:
-            if self._false_alarms > _FALSE_ALARMS:
-                self._searched_for, self._false_alarms = self.sleepers, 0
+            if self._idle_matches > _IDLE_MATCHES:
+                self._searched_for, self._idle_matches = self.sleepers, 0
             search, owners = _search(self._searched_for)
             if not (match := search.search(block, at)):
                 break
@@ -41,7 +41,7 @@ class Alarm:
 
     def _also_called(self, block: str, at: int) -> Card | None:
         """The line calls for a reader that is awake, which may hide a call for a sleeper."""
-        self._false_alarms += 1
+        self._idle_matches += 1
         search, owners = _search(self.sleepers, block[at + 1 : line_end(block, at)].lstrip(" \t")[:1])
         match = search.match(block, at)
         return owners[which(match)] if match else None
