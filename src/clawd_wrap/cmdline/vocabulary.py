@@ -47,7 +47,8 @@ def _vocabulary() -> list[tuple[str, list[str], list[str]]]:
     from clawd_wrap.sdk.command import Command
 
     known = []
-    for command in (each for offer in offers() for each in offer.commands() if isinstance(each, Command)):
+    declared = (each for offer in offers() if offer.names for each in offer.commands())
+    for command in (each for each in declared if isinstance(each, Command)):
         parts = {cue: re.split(r"\[[^][]*+\]|[*?;&|()<>`/@=]", cue) for cue in command.cues}
         whole = [cue for cue in parts if len(parts[cue]) == 1]
         pieces = [max(parts[cue], key=len) for cue in parts if len(parts[cue]) > 1]
