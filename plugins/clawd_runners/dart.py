@@ -54,7 +54,7 @@ class DartTest(Reader):
     def totals(self, match: re.Match[str]) -> None:
         self.take(*(int(match[kind] or 0) for kind in ("failed", "passed", "skipped")))
 
-    @on(r"(?:🎉 |::error::|##\[error\]|Error: )?\d++ tests? passed(?:, \d++ (?:failed|skipped))*+\.$")
+    @on(r"(?:🎉 |::error::|##\[error\]|Error: )?\d++ tests? passed(?>(?:, \d++ (?:failed|skipped))*)\.$")
     def github_totals(self, match: re.Match[str]) -> None:
         counts = counted(match[0])
         self.take(counts["failed"], counts["test passed"] + counts["tests passed"], counts["skipped"])

@@ -38,7 +38,7 @@ class JuliaTest(Reader):
     wake = (r"Testing Running tests\.\.\.", r"Test Summary: +\|", r"Test Failed at ", r"Error During Test at ")
     failure = r"(?P<name>\S.*): (?:Test Failed|Error During Test) at (?P<file>[^:\n]++):(?P<line>\d{1,9})"
     crash = (
-        r"ERROR: (?!(?:LoadError: )*+(?:Some tests did not pass|There was an error during))LoadError: ",
+        r"ERROR: (?!(?>(?:LoadError: )*)(?:Some tests did not pass|There was an error during))LoadError: ",
         r"ERROR: The following \d++ direct dependenc",
     )
 
@@ -62,7 +62,7 @@ class JuliaTest(Reader):
         self.run.add(1)
         self.run.stopped = True
 
-    @on(r"ERROR: (?:LoadError: )*+Some tests did not pass: (?P<counts>.*)")
+    @on(r"ERROR: (?>(?:LoadError: )*)Some tests did not pass: (?P<counts>.*)")
     def verdict(self, match: re.Match[str]) -> None:
         counts = counted(match["counts"])
         if not self.run.failed:

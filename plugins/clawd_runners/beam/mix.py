@@ -85,7 +85,7 @@ class ExUnit(Reader):
     def timing(self, match: re.Match[str]) -> None:
         self.timed = bool(match["parts"] or self.argv)
 
-    @on(r"(?P<counts>(?:\d++ (?!failures?,)[a-z]++, )*\d++ failures?(?:, \d++ [a-z]++)*+)(?: \(\d++ excluded\))?$")
+    @on(r"(?P<counts>(?:\d++ (?!failures?,)[a-z]++, )*\d++ failures?(?>(?:, \d++ [a-z]++)*))(?: \(\d++ excluded\))?$")
     def totals(self, match: re.Match[str]) -> None:
         """Excluded tests are part of the total, unless they are in brackets."""
         counts = counted(match["counts"])

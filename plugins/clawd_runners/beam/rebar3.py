@@ -62,7 +62,7 @@ class Rebar3(Reader):
     def verbose_failure(self, match: re.Match[str]) -> None:
         self.eunit_failure(match)
 
-    @on(r"(?P<counts>\d++ tests?(?:, \d++ [a-z]++)*+)$")
+    @on(r"(?P<counts>\d++ tests?(?>(?:, \d++ [a-z]++)*))$")
     def eunit_totals(self, match: re.Match[str]) -> None:
         counts = counted(match["counts"])
         failed, skipped = counts["failures"] + counts["failure"], counts["skips"] + counts["skipped"]

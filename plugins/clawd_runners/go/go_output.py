@@ -7,7 +7,7 @@ from clawd_runners.go.modules import file_in
 from clawd_wrap.api import Failure, Reader, hookimpl, json_string, on, on_all
 
 _TESTS_PER_PACKAGE = 200_000
-_STRING = r'(?:[^"\\\n]++|\\.)*+'
+_STRING = r'(?>(?:[^"\\\n]++|\\.)*)'
 _EVENT = r'\{(?:"Time":"[^"\n]*+",)?"Action":"'
 _PACKAGE = r'","Package":"(?P<package>[^"\n]++)"'
 PLACE = r"(?P<file>[\w./-]++):(?P<line>\d{1,9}): "
@@ -90,7 +90,7 @@ class GoTest(Reader):
     def passed(self, tests: list[str]) -> None:
         self.current.note("PASS", tests)
 
-    @on(rf"{_LEFTOVER}(?P<indent>(?:    )*+)--- (?P<result>FAIL|SKIP): (?P<test>\S{{1,1000}}+) \(")
+    @on(rf"{_LEFTOVER}(?P<indent>(?>(?:    )*))--- (?P<result>FAIL|SKIP): (?P<test>\S{{1,1000}}+) \(")
     def result(self, match: re.Match[str]) -> None:
         test, package = match["test"], self.current
         if 0 < len(package.announced) < _TESTS_PER_PACKAGE:
@@ -118,7 +118,7 @@ class GoTest(Reader):
         self.current.ran_to_end = False
 
     # With -cover, a package without tests leaves its line unfinished.
-    @on(r"(?:\t\S++\t\t)*+(?P<result>ok  |FAIL|\?   )\t(?P<package>\S++)(?P<rest>.*)")
+    @on(r"(?>(?:\t\S++\t\t)*)(?P<result>ok  |FAIL|\?   )\t(?P<package>\S++)(?P<rest>.*)")
     def package_line(self, match: re.Match[str]) -> None:
         package, self.current = self.current, Package()
         only_listed = self.listing and not package.announced and (not self.argv or self._has_flag("list"))

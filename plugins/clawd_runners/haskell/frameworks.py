@@ -5,7 +5,7 @@ import re
 from clawd_wrap.api import Failure, Reader, hookimpl, on, on_all
 
 # Stack names the package on each line when it builds several, and on a terminal rubs out a progress line first.
-_LEAD = r"(?:Progress \d.* (?=[\w-]++ *+> ))?+(?:(?P<package>[\w-]++) *+> )?"
+_LEAD = r"(?>(?:Progress \d.* (?=[\w-]++ *+> ))?)(?:(?P<package>[\w-]++) *+> )?"
 
 
 class _Suite:

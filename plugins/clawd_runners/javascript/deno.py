@@ -69,7 +69,10 @@ class Deno(Reader):
         )
         self.listing, self.was_printed = False, self.printing
 
-    @on(r"(?P<indent>(?:  )*+)(?=.*+(?<=[.)]))(?P<title>\S.*) \.\.\.(?: (?P<result>ok|ignored|FAILED) \([^()\n]*+\))?$")
+    @on(
+        r"(?P<indent>(?>(?:  )*))(?=.*+(?<=[.)]))(?P<title>\S.*) \.\.\."
+        r"(?: (?P<result>ok|ignored|FAILED) \([^()\n]*+\))?$"
+    )
     def test_line(self, match: re.Match[str]) -> None:
         depth, result = len(match["indent"]) // 2, match["result"]
         if self.printing or not self.file:

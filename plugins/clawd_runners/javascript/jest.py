@@ -79,7 +79,7 @@ class Jest(Reader):
     def github_group(self, match: re.Match[str]) -> None:
         self.file = self.path = match["file"]
 
-    @on_all(r"  ((?:  )*+)(?:([✓√✕×○✎]) )?(\S.*)")
+    @on_all(r"  ((?>(?:  )*))(?:([✓√✕×○✎]) )?(\S.*)")
     def tree_lines(self, lines: list[tuple[str, str, str]]) -> None:
         """The verbose reporter's tests, under their describe blocks."""
         if not self.in_tree:

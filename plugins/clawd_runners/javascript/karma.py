@@ -23,7 +23,7 @@ KARMA = Command(
 
 _BROWSER = r"(?P<browser>[A-Z][^()\n]*+\([^()\n]*+\))"
 _BROWSERS = ("Chrom", "HeadlessChrome", "Firefox", "WebKit", "Safari", "Edge", "Electron", "PhantomJS")
-_TREE_LINE = r"(?P<indent>(?:  )++)(?:(?P<mark>[✓✔✗✖-]) )?(?P<title>\S.*)"
+_TREE_LINE = r"(?P<indent>(?>(?:  )+))(?:(?P<mark>[✓✔✗✖-]) )?(?P<title>\S.*)"
 
 
 def _failed_in(tree: Tree, match: re.Match[str]) -> str | None:

@@ -106,7 +106,7 @@ class Mocha(MochaReports):
             self.run.failed = self.expected = int(match[1])
         return bool(match)
 
-    @on_all(r"  ((?:  )*+)(?:([✔✓√-]) )?(\S.*)")
+    @on_all(r"  ((?>(?:  )*))(?:([✔✓√-]) )?(\S.*)")
     def tree_lines(self, lines: list[tuple[str, str, str]]) -> None:
         if self.is_reporting:
             return
@@ -158,8 +158,8 @@ class Mocha(MochaReports):
             self.run.count(self.stats["failures"], self.stats["passes"], self.stats["pending"])
 
     @on(
-        r'      "fullTitle": (?P<title>"(?:[^"\\\n]|\\.)*+")',
-        r'\["(?P<event>pass|fail)",\{.*?"fullTitle":(?P<title>"(?:[^"\\\n]|\\.)*+")',
+        r'      "fullTitle": (?P<title>"(?>(?:[^"\\\n]++|\\.)*)")',
+        r'\["(?P<event>pass|fail)",\{.*?"fullTitle":(?P<title>"(?>(?:[^"\\\n]++|\\.)*)")',
     )
     def json_test(self, match: re.Match[str]) -> None:
         kind = match.groupdict().get("event") or self.json_list

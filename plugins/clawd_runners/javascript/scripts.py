@@ -77,7 +77,7 @@ DENO = _manager("DENO", "deno")._replace(
 )
 
 
-TEST_TASK = r"(?:[a-z]++:)??(?:test|e2e|unit)(?:[:_-]?[\w-]++)*+"
+TEST_TASK = r"(?:[a-z]++:)??(?:test|e2e|unit)(?>(?:[:_-]?[\w-]++)*)"
 _PACKAGE = r"(?P<member>@?[^\s@]++)@\S++"
 _PLACEHOLDER = r"(?i:(?:error: |warning: )?no tests?(?: specified| yet| defined| configured)?\.?)$"
 

@@ -97,7 +97,7 @@ class Vitest(Reader):
     def filtered(self, match: re.Match[str]) -> None:
         self.name_filter = True
 
-    @on(rf" [✓❯↓] {_PROJECT}(\S++(?: [^\s(>]++)*+) \((\d+ tests?[^)\n]*+)\)")
+    @on(rf" [✓❯↓] {_PROJECT}(\S++(?>(?: [^\s(>]++)*)) \((\d+ tests?[^)\n]*+)\)")
     def file_line(self, match: re.Match[str]) -> None:
         counts = counted(match[4])
         tests = counts["test"] + counts["tests"]

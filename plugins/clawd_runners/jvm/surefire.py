@@ -10,7 +10,7 @@ LATE_PHASES = ("integration-test", "verify", "install", "deploy")
 
 _KEPT = 100_000
 # A level, which GitHub's logs respell; mvnd puts the module before it.
-_TAG = r"(?:\[[\w.-]++\] |(?:Error|Warning): {1,2}){0,2}+"
+_TAG = r"(?>(?:\[[\w.-]++\] |(?:Error|Warning): {1,2}){0,2})"
 _COUNTS = r"Tests run: (\d{1,12}), Failures: (\d{1,12}), Errors: (\d{1,12}), Skipped: (\d{1,12})"
 _FAILURE = rf"{_TAG}(?P<test>\S.{{0,999}}) (?:--)? Time elapsed: [^<\n]{{1,40}}+<<< (?:FAILURE|ERROR)!"
 _LANGUAGES = {"java": "java", "kt": "kotlin", "scala": "scala", "groovy": "groovy"}

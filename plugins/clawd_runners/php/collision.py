@@ -48,7 +48,7 @@ class Collision(Reader):
         if not self.listed:
             self.run.fail(f"{match['subject']} > {match['title'].partition('  ')[0].strip()}")
 
-    @on(rf"  Tests:  ++(?P<counts>\d++ {_KINDS}(?:, \d++ {_KINDS})*+)(?: \(| *+$)")
+    @on(rf"  Tests:  ++(?P<counts>\d++ {_KINDS}(?>(?:, \d++ {_KINDS})*))(?: \(| *+$)")
     def totals(self, match: re.Match[str]) -> None:
         counts = counted(match["counts"])
         skipped = sum(counts[kind] for kind in ("skipped", "incomplete", "todo", "todos"))

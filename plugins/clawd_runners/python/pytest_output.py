@@ -23,7 +23,7 @@ class Pytest(Reader):
     wake = (
         r"==*+ (?:test session starts|FAILURES|ERRORS|short test summary info) =",
         rf"==*+ (?:\d+ (?:{_WORDS})|no tests ran)",
-        rf"\d+ (?:{_WORDS})(?:, \d+ [a-z]+(?: passed)?)*+{_TIME}",
+        rf"\d+ (?:{_WORDS})(?>(?:, \d+ [a-z]+(?: passed)?)*){_TIME}",
         rf"[.FEsxXu]{_MARKS}*+ ++{_PERCENT}",
         r"Test session starts \(",
         r"no tests ran in ",
@@ -134,7 +134,7 @@ class Pytest(Reader):
             self.lines.setdefault((self.title, match["file"]), int(match["line"]))
 
     @on(
-        r"(?P<result>FAILED|ERROR|PASSED) (?P<rest>[^\s:]++(?:(?: [^\s:-]++)*+::.*| - .*|$))",
+        r"(?P<result>FAILED|ERROR|PASSED) (?P<rest>[^\s:]++(?:(?>(?: [^\s:-]++)*)::.*| - .*|$))",
         r"SUB(?P<result>FAIL)(?:ED)?\W(?:.*? )??(?P<rest>[^\s:]++::.*)",
     )
     def listed_result(self, match: re.Match[str]) -> None:

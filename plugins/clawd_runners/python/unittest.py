@@ -130,7 +130,7 @@ class Unittest(Reader):
         elif not self.method.startswith("tearDown") and self.run.failures:
             self.failing_tests.update(self.run.passing_room.take([name]))
 
-    @on(r"(?:FAIL|ERROR): (?P<name>\w++(?:\.\w++)++(?::\d++)?)$")
+    @on(r"(?:FAIL|ERROR): (?P<name>\w++(?>(?:\.\w++)+)(?::\d++)?)$")
     def function_report(self, match: re.Match[str]) -> None:
         """nose2 also runs functions and generators, and numbers their cases."""
         if self.position - self.rule_at == len(_RULE) + 1:

@@ -45,7 +45,7 @@ _PLACEHOLDER = re.compile(r"example at [^ :]++:\d++$")
 _DOCUMENTATION = frozenset({"-fd", "documentation", "--format=documentation"})
 _TREE_END = re.compile(r"Failures:$|Pending: \(|Finished in \d|An error occurred ")
 _NOT_PASSED = re.compile(r" \((?:FAILED - \d|PENDING: )")
-_STRING = r'"(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[0-9a-f]{4})*+"'
+_STRING = r'"(?>(?:[^"\\\x00-\x1f]++|\\["\\/bfnrt]|\\u[0-9a-f]{4})*)"'
 _JSON_FAILURE = re.compile(
     rf'"id":"([^"\[]++)[^"]*+","description":{_STRING},"full_description":({_STRING}),"status":"failed",'
     rf'"file_path":{_STRING},"line_number":(\d{{1,9}})'

@@ -124,7 +124,7 @@ class Pretty(_Bats):
             self.made_up += bool(_NOT_TESTS.match(_name(match["title"])))
             self.fail(match["title"])
 
-    @on(r"\d++ tests?, \d++ failures?(?:, \d++ (?:skipped|timed out|not run))*+(?=$| in \d)")
+    @on(r"\d++ tests?, \d++ failures?(?>(?:, \d++ (?:skipped|timed out|not run))*)(?=$| in \d)")
     def totals(self, match: re.Match[str]) -> None:
         counts = counted(match[0])
         if self.drawing or self.argv:

@@ -15,14 +15,15 @@ from clawd_wrap.output.lines import plain
 _DEPTH_LIMIT = 6
 _NAME = r"[\w.-]{1,100}+"
 _BUILD_LEAD = r"#\d{1,5}+ (?=\d++\.\d++(?: |$)|\[[^\]\n]{1,200}+\] |DONE |ERROR|CACHED|CANCELED)"
-_SERVICE_LEAD = rf"(?:\x1b\[2K\r?|\r|\x1b\[[0-9;]*+m){{0,4}}+{_NAME} {{1,100}}+\|(?:\x1b\[0m)?+(?: (?:\x1b\[0m)?+|$)"
+_RESET = r"(?>(?:\x1b\[0m)?)"
+_SERVICE_LEAD = rf"(?>(?:\x1b\[2K\r?|\r|\x1b\[[0-9;]*+m){{0,4}}){_NAME} {{1,100}}+\|{_RESET}(?: {_RESET}|$)"
 _BUILD, _BUILD_SIGN = line_start(f"({_BUILD_LEAD}|)"), line_start(r"#\d{1,5}+ (?:\d++\.\d++ |\[[^\]\n]{1,200}+\] RUN )")
 _SERVICE, _SERVICE_LINE = line_start(f"({_SERVICE_LEAD}|)"), line_start(_SERVICE_LEAD)
 _ATTACHING = line_start(rf"Attaching to {_NAME}(?:, |$)")
 _NUMBERED_SERVICES = line_start(rf"(?:{COLOURS}{_NAME}(?<=[-_]\d)  ++\|.*+(?:\n|\Z)){{3}}")
 _ELAPSED = line_start(r"\d++\.\d++(?: |$)")
 _STATUS = line_start(r"(?!\d++\.\d++(?: |$))(.*)")
-_EXCERPT = line_start(r"------\n > \[.*+(?:\n(?!------$).*+){0,20}+\n------$")
+_EXCERPT = line_start(r"------\n > \[.*+(?>(?:\n(?!------$).*+){0,20})\n------$")
 
 
 class Sink(Protocol):
@@ -33,7 +34,7 @@ class Sink(Protocol):
 
 def instruction_call(instruction: str) -> Call:
     """The command of a Dockerfile's RUN."""
-    if not (match := re.match(r"RUN ++(?:--\S++ ++)*+(.+)", instruction)):
+    if not (match := re.match(r"RUN ++(?>(?:--\S++ ++)*)(.+)", instruction)):
         return Call()
     with suppress(ValueError, TypeError, RecursionError):
         return call_of(shlex.join(json.loads(match[1])) if match[1].startswith("[") else match[1])

@@ -4,12 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 
-COLOURS = r"(?:\x1b\[[0-9;]*+[mK])*+"
+COLOURS = r"(?>(?:\x1b\[[0-9;]*+[mK])*)"
 _SAMPLE = 8192
 _SAMPLE_LINES = 30
 _FEW = 6
 _CLOCK = r"\d\d:\d\d:\d\d"
-_INSTANT = rf"\d\d\d\d-\d\d-\d\d[T ]{_CLOCK}(?:[.,]\d++)?+(?:Z|[+-]\d\d:?\d\d)?+"
+_INSTANT = rf"\d\d\d\d-\d\d-\d\d[T ]{_CLOCK}(?>(?:[.,]\d++)?)(?>(?:Z|[+-]\d\d:?\d\d)?)"
 
 
 def line_start(pattern: str) -> re.Pattern[bytes]:
@@ -56,8 +56,8 @@ def _by_any_leads(pattern: re.Pattern[bytes], block: bytes) -> dict[bytes, bytes
 _GITLAB = line_start(rf"{_INSTANT} [0-9a-f][0-9a-f][OE](?:[ +]|$)")
 # Stream 00 is the runner's own, whose pieces never belong to a line of the script.
 _GITLAB_CONTINUATION = line_start(r"\S{20,35}+ (?!00)[0-9a-f][0-9a-f][OE]\+")
-_JENKINS = line_start(rf"\[{_INSTANT}\](?: |$)"), line_start(rf"{_CLOCK}(?:\.\d\d\d)?+(?:  ?|$)")
-_STAMPS = (_GITLAB, line_start(rf"{_INSTANT}(?: |$)"), *_JENKINS, line_start(rf"\[{_CLOCK}(?:\.\d++)?+\](?: |$)"))
+_JENKINS = line_start(rf"\[{_INSTANT}\](?: |$)"), line_start(rf"{_CLOCK}(?>(?:\.\d\d\d)?)(?:  ?|$)")
+_STAMPS = (_GITLAB, line_start(rf"{_INSTANT}(?: |$)"), *_JENKINS, line_start(rf"\[{_CLOCK}(?>(?:\.\d++)?)\](?: |$)"))
 _JENKINS_NOTE = re.compile(rb"\x1b\[8mha:[\w+/=]*+\x1b\[0m")
 _JENKINS_OPENING = line_start(r"Started by |\[Pipeline\] ")
 

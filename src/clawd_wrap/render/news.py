@@ -11,7 +11,7 @@ CUT_SHORT = "the run stopped early or did not all load, so what it missed stays"
 
 _NAMES_SHOWN = 2
 _NAME_LENGTH = 40
-_CLASS = r"(?!\d)(?:\w++\.)++(?=\w++(?: ?\(| #| ?$))"
+_CLASS = r"(?!\d)(?>(?:\w++\.)+)(?=\w++(?: ?\(| #| ?$))"
 _GO_PACKAGE = r"\S*?\.(?=(?:Test|Example|Fuzz|Benchmark)\w*+(?:/|$))"
 
 

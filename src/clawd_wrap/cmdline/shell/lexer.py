@@ -10,10 +10,10 @@ from clawd_wrap.cmdline.shell.tree import Step, Word
 
 MAX_DEPTH = 16
 
-_BLANKS = re.compile(r"(?:[ \t\r]|\\\r?\n)*+(?:#[^\n]*+)?")
+_BLANKS = re.compile(r"(?>(?:[ \t\r]++|\\\r?\n)*)(?:#[^\n]*+)?")
 _PLAIN = re.compile(r"""[^ \t\r\n;&|()<>'"\\$`]++""")
 _PLAIN_IN_QUOTES = re.compile(r'[^"\\$`]++')
-_ESCAPED_UNTIL = {mark: re.compile(rf"((?:[^{mark}\\]|\\.)*+){mark}?", re.DOTALL) for mark in "'`"}
+_ESCAPED_UNTIL = {mark: re.compile(rf"((?>(?:[^{mark}\\]++|\\.)*)){mark}?", re.DOTALL) for mark in "'`"}
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 _ESCAPE_IN_BACKTICKS = re.compile(r"\\([$`\\])")
 _CONTROLS = {"n": "\n", "t": "\t", "r": "\r"}

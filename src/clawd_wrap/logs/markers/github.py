@@ -31,7 +31,7 @@ class GitHub(Dialect):
         self.steps.name_job(match["name"])
         self.steps.open()
 
-    @on(r"##\[group\]Run (?P<title>.*+)(?P<body>(?:\n(?!##\[).*+){0,2000}+)\n##\[endgroup\].*")
+    @on(r"##\[group\]Run (?P<title>.*+)(?P<body>(?>(?:\n(?!##\[).*+){0,2000}))\n##\[endgroup\].*")
     def step_header(self, match: re.Match[str]) -> None:
         script, shell, _ = plain(match["body"]).partition("\nshell: ")
         if shell or _ACTION.fullmatch(match["title"]):
