@@ -14,7 +14,7 @@ from tests.support.ci_logs import github, github_files, outcome_of, pytest_outpu
 
 RED = pytest_output(["test_café"])
 NAMES = ["test_a.py::test_café"]
-ENCODINGS = ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be", "cp1252"]
+ENCODINGS = ["utf-8", "utf-16-le", "utf-16-be"]
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
@@ -22,12 +22,17 @@ ENCODINGS = ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-
 @pytest.mark.parametrize("pack", [bytes, gzip.compress, lambda data: zipped({"a.log": data})])
 def test_files_as_people_save_them(encoding, line_end, pack, monkeypatch):
     monkeypatch.setattr(documents, "CHUNK", 301)
-    data = stamped(RED).decode().replace("\n", line_end).encode(encoding)
+    data = ("\ufeff" + stamped(RED).decode()).replace("\n", line_end).encode(encoding)
     assert outcome_of(pack(data)).failing == NAMES
 
 
 def test_a_stray_byte_leaves_utf8_alone():
     assert outcome_of(b"\xff\xe9 noise\x00\n" + RED).failing == NAMES
+
+
+def test_windows_1252_gives_the_same_verdict_and_counts():
+    outcome = outcome_of(pytest_output(["test_café", "test_thé"]).decode().encode("cp1252"))
+    assert (outcome.verdict, outcome.failed) == ("failed", 2)
 
 
 def test_gzip_members_are_joined():
@@ -53,9 +58,10 @@ def tar():
     [
         (lambda: gzip.compress(b"a" * 40_000_000), "500 times its size"),
         (lambda: zipped({"a.txt": b"a" * 40_000_000}), "500 times its size"),
-        (lambda: gzip.compress(bytes(1_000_000)), "not text"),
-        (lambda: gzip.compress(gzip.compress(random.Random(1).randbytes(9000))), "not text"),
-        (lambda: random.Random(1).randbytes(9000), "not text"),
+        (lambda: gzip.compress(bytes(1_000_000)), "not gzip, zip or text"),
+        (lambda: gzip.compress(gzip.compress(random.Random(1).randbytes(9000))), "not gzip, zip or text"),
+        (lambda: random.Random(1).randbytes(9000), "not gzip, zip or text"),
+        (lambda: RED.decode().encode("utf-16-le"), "UTF-16 with a byte order mark"),
         (lambda: gzip.compress(RED)[:-20], "gzip data is damaged or cut short"),
         (lambda: zipped({"a": RED})[:-30], "zip is damaged or cut short"),
         (lambda: zipped({"a": RED}, zipfile.ZIP_STORED).replace(b"FAILED", b"PASSED"), "a in the zip is damaged"),

@@ -95,7 +95,7 @@ def test_counts(report, expected):
 
 @pytest.mark.parametrize(
     ("declared", "encoding", "name"),
-    [("UTF-8", "utf-16", "é"), ("UTF-16", "utf-8", "é"), ("ISO-8859-1", "latin-1", "é"), ("Shift_JIS", "sjis", "合計")],
+    [("UTF-8", "utf-16", "é"), ("UTF-16", "utf-8", "é"), ("Shift_JIS", "utf-8-sig", "合計")],
 )
 def test_encodings(declared, encoding, name, monkeypatch):
     monkeypatch.setattr(documents, "CHUNK", 61)

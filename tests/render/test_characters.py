@@ -112,7 +112,7 @@ def test_a_bad_file_is_reported_by_file_and_field_and_the_default_is_drawn(data,
     assert creature.character.name == identity(PET.seed).species
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_files_read_as_people_save_them(encoding):
     save("blob", json.dumps(BLOB, indent=1, ensure_ascii=False).replace("\n", "\r\n").encode(encoding))
     assert load_character("blob", ".").title("fr") == "pâté"

@@ -5,6 +5,7 @@ import pytest
 
 from clawd_wrap.base import cache, folders
 from clawd_wrap.settings import load_settings, settings_path
+from clawd_wrap.settings.editor import set_value
 from clawd_wrap.settings.spec import catalog
 
 
@@ -54,11 +55,19 @@ def test_a_file_that_does_not_parse_is_left_alone(clawd, config):
 
 
 @pytest.mark.parametrize(
-    ("mark", "encoding"), [(codecs.BOM_UTF8, "utf-8"), (b"", "utf-16"), (b"", "utf-16-be"), (b"", "cp1252")]
+    ("mark", "encoding"), [(codecs.BOM_UTF8, "utf-8"), (b"", "utf-16"), (codecs.BOM_UTF16_BE, "utf-16-be")]
 )
 def test_files_as_people_save_them(config, mark, encoding):
     config.write_bytes(mark + 'name = "Zoé"\r\n'.encode(encoding))
     assert (load_settings().text("name"), load_settings().problems) == ("Zoé", [])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_an_edit_keeps_every_other_byte(config, encoding):
+    text = '# café\r\nname = "Zoé"\r\npet = true\r\n'
+    config.write_bytes(text.encode(encoding))
+    set_value("pet", False)
+    assert config.read_bytes() == text.replace("true", "false").encode(encoding)
 
 
 def test_a_huge_file_is_refused(config):

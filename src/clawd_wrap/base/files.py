@@ -1,33 +1,26 @@
 """Reading files as people save them, writing them whole or not at all, and telling their age."""
 
-import codecs
 import os
 import time
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
+import webencodings
 
 
 def decode(data: bytes) -> str:
-    """Text from UTF-8, UTF-16, UTF-32 or Windows-1252 bytes, without a BOM and with plain line ends."""
-    return _decode(data).replace("\r\n", "\n").replace("\r", "\n")
+    """UTF-8, or what a byte order mark says. A byte that fits neither becomes U+FFFD."""
+    return webencodings.decode(data, webencodings.UTF8)[0]
 
 
-def _decode(data: bytes) -> str:
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding, "replace")
-    if len(data) > 1 and 0 in data[:2]:
-        return data.decode("utf-16-be" if data[0] == 0 else "utf-16-le", "replace")
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")
+def decode_for_editing(data: bytes) -> str:
+    """Like `decode`, but stray bytes are kept, so that `encode_like` gives them back."""
+    return webencodings.decode(data, webencodings.UTF8, "surrogateescape")[0]
+
+
+def encode_like(original: bytes, text: str) -> bytes:
+    """An edited text with the encoding and the byte order mark of the file that it came from."""
+    encoding = webencodings.decode(original, webencodings.UTF8)[1]
+    mark = webencodings.encode("\ufeff", encoding)
+    return (mark if original.startswith(mark) else b"") + webencodings.encode(text, encoding, "surrogateescape")
 
 
 def write_atomically(path: str, data: bytes, *, mode: int = 0o600, durable: bool = False) -> None:

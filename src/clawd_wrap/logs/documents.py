@@ -12,7 +12,7 @@ from typing import IO, NamedTuple
 
 from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.logs.archive import job_files
-from clawd_wrap.logs.encoding import is_text
+from clawd_wrap.logs.encoding import as_utf8, is_text
 
 CHUNK = 1 << 18
 RATIO_LIMIT = 500
@@ -45,8 +45,9 @@ def documents(file: IO[bytes], advance: Advance) -> Iterator[Document]:
     for packing, magic in _OTHER_PACKINGS.items():
         if re.match(magic, head, re.DOTALL):
             raise ClawdError(f"it is packed with {packing}, and only gzip and zip are read: unpack it first")
+    head, chunks = peek(as_utf8(chunks))
     if not is_text(head):
-        raise ClawdError("it is not text, gzip or zip")
+        raise ClawdError("it is not gzip, zip or text in UTF-8, or in UTF-16 with a byte order mark")
     yield Document("", chunks)
 
 
@@ -146,6 +147,6 @@ def _joined(archive: zipfile.ZipFile, names: list[str], advance: Advance) -> Ite
             yield b"\n"
         try:
             with archive.open(name) as member:
-                yield from _told(_chunks(member), advance)
+                yield from as_utf8(_told(_chunks(member), advance))
         except _DAMAGE as error:
             raise ClawdError(f"{name} in the zip is damaged ({error})") from error

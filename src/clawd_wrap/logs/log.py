@@ -7,7 +7,7 @@ from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.base.heap import keep_freed_memory
 from clawd_wrap.logs import junit
 from clawd_wrap.logs.documents import Advance, Document, documents, peek
-from clawd_wrap.logs.encoding import as_utf8, blocks
+from clawd_wrap.logs.encoding import blocks
 from clawd_wrap.logs.findings import Findings, LoggedRun, call_of
 from clawd_wrap.logs.job import Job
 from clawd_wrap.logs.step import Place
@@ -20,7 +20,7 @@ def _ignore(_: object) -> None:
 
 
 class Log:
-    """`raw` is given the unpacked bytes, and `keep` the text of the runs without its prefixes."""
+    """`raw` is given the unpacked text, and `keep` the text of the runs without its prefixes."""
 
     def __init__(self, command: str = "", exit_code: int | None = None, *, raw: Tap = _ignore, keep: Tap = _ignore):
         keep_freed_memory()
@@ -44,7 +44,7 @@ class Log:
 
     def _read(self, document: Document, place: Place) -> None:
         self._end_job()
-        head, text = peek(as_utf8(*peek(self._tapped(document.chunks))))
+        head, text = peek(self._tapped(document.chunks))
         if junit.is_xml(head):
             junit.read(text, place)
             return

@@ -7,9 +7,9 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
 from clawd_wrap.base.errors import ClawdError
-from clawd_wrap.base.files import write_atomically
+from clawd_wrap.base.files import decode_for_editing, encode_like, write_atomically
 from clawd_wrap.settings import settings_path
-from clawd_wrap.settings.reader import read_text
+from clawd_wrap.settings.reader import read_bytes
 from clawd_wrap.settings.spec import find
 
 
@@ -28,26 +28,27 @@ def set_value(key: str, value: object) -> None:
     setting = find(key)
     if not setting.accepts(value):
         raise ClawdError(setting.complaint(value))
-    document = _open()
+    original, document = _open()
     table, name = _holder(document, key)
     table[name] = value
-    _save(document)
+    _save(original, document)
 
 
 def unset_value(key: str) -> None:
-    document = _open()
+    original, document = _open()
     table, name = _holder(document, key)
     if name not in table:
         find(key)
         return
     del table[name]
-    _save(document)
+    _save(original, document)
 
 
-def _open() -> tomlkit.TOMLDocument:
+def _open() -> tuple[bytes, tomlkit.TOMLDocument]:
     try:
-        return tomlkit.parse(read_text(settings_path()))
-    except (ClawdError, TOMLKitError) as error:
+        original = read_bytes(settings_path())
+        return original, tomlkit.parse(decode_for_editing(original))
+    except (ClawdError, TOMLKitError, UnicodeError) as error:
         raise ClawdError(f"{settings_path()}: {error}; the file was left as it is") from error
 
 
@@ -61,5 +62,5 @@ def _holder(document: tomlkit.TOMLDocument, key: str) -> tuple[Any, str]:
     return table, name
 
 
-def _save(document: tomlkit.TOMLDocument) -> None:
-    write_atomically(settings_path(), tomlkit.dumps(document).encode(errors="replace"), durable=True)
+def _save(original: bytes, document: tomlkit.TOMLDocument) -> None:
+    write_atomically(settings_path(), encode_like(original, tomlkit.dumps(document)), durable=True)

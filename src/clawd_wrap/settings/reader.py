@@ -14,7 +14,7 @@ SIZE_LIMIT = 1 << 20
 def read_settings(path: str) -> tuple[dict[str, Any], list[str]]:
     values = {key: setting.default for key, setting in catalog().items()}
     try:
-        written = tomllib.loads(read_text(path))
+        written = tomllib.loads(decode(read_bytes(path)).replace("\r\n", "\n").replace("\r", "\n"))
     except (ClawdError, ValueError, RecursionError) as error:
         return values, [f"{path}: {error}; using the defaults"]
     problems = []
@@ -31,17 +31,17 @@ def read_settings(path: str) -> tuple[dict[str, Any], list[str]]:
     return values, problems
 
 
-def read_text(path: str) -> str:
+def read_bytes(path: str) -> bytes:
     try:
         with open(path, "rb") as file:
             data = file.read(SIZE_LIMIT + 1)
     except (FileNotFoundError, NotADirectoryError):
-        return ""
+        return b""
     except OSError as error:
         raise ClawdError(f"cannot be read ({error.strerror})") from error
     if len(data) > SIZE_LIMIT:
         raise ClawdError("larger than the limit of 1 MiB")
-    return decode(data)
+    return data
 
 
 def _flatten(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -1,6 +1,5 @@
 """Claude Code's settings files: where they are, and how they are read and written."""
 
-import codecs
 import json
 import os
 from pathlib import Path
@@ -8,20 +7,13 @@ from typing import Any, NamedTuple, NoReturn
 
 from clawd_wrap.agents.claude.locations import user_folder
 from clawd_wrap.base.errors import ClawdError
+from clawd_wrap.base.files import decode_for_editing, encode_like
 from clawd_wrap.install import changes, json_text
 
 SCOPES = ("user", "project", "local")
 """Each overrides those before it."""
 
 Values = dict[str, Any]
-
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-    codecs.BOM_UTF8: "utf-8",
-}
 
 
 class SettingsFile(NamedTuple):
@@ -31,8 +23,7 @@ class SettingsFile(NamedTuple):
 
     def holding(self, values: Values) -> bytes:
         """The file's bytes with other values, in its own encoding and layout."""
-        mark, encoding, text = _split(self.data)
-        return mark + json_text.with_value(text, values).encode(encoding, _errors(encoding))
+        return encode_like(self.data or b"", json_text.with_value(_text(self.data), values))
 
 
 def path_of(scope: str) -> Path:
@@ -59,7 +50,7 @@ def load(path: Path) -> SettingsFile:
 
 def parse(path: Path, data: bytes | None) -> SettingsFile:
     try:
-        values = json.loads(_split(data)[2], parse_constant=_refuse_constant)
+        values = json.loads(_text(data), parse_constant=_refuse_constant)
         _check_shape(values)
     except json.JSONDecodeError as error:
         raise ClawdError(f"{path}: line {error.lineno}, column {error.colno}: not valid JSON: {error.msg}") from None
@@ -68,17 +59,9 @@ def parse(path: Path, data: bytes | None) -> SettingsFile:
     return SettingsFile(path, data, values)
 
 
-def _split(data: bytes | None) -> tuple[bytes, str, str]:
-    """The byte order mark, the encoding and the text. Unlike files.decode, this can be reversed."""
-    data = data or b""
-    mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
-    encoding = _MARKS.get(mark) or json.detect_encoding(data)
-    text = data[len(mark) :].decode(encoding, _errors(encoding))
-    return mark, encoding, text if text.strip() else "{}\n"
-
-
-def _errors(encoding: str) -> str:
-    return "surrogateescape" if encoding == "utf-8" else "surrogatepass"
+def _text(data: bytes | None) -> str:
+    text = decode_for_editing(data or b"")
+    return text if text.strip() else "{}\n"
 
 
 def _refuse_constant(name: str) -> NoReturn:
