@@ -21,14 +21,22 @@ def output(
     import subprocess  # slow to import, and most runs are recorded without asking git
 
     environment = {name: value for name, value in os.environ.items() if name not in _OVERRIDES} | _READ_ONLY
-    command = [*_GIT, "-C", tree, *arguments]
+    command = [*_GIT, *_trust(tree), "-C", tree, *arguments]
     try:
         done = subprocess.run(command, input=stdin.encode(), capture_output=True, env=environment, timeout=seconds)
     except (OSError, ValueError, subprocess.TimeoutExpired) as error:
         raise GitError(str(error)) from error
     if done.returncode not in fine:
-        raise GitError(f"git ended with status {done.returncode}")
+        complaint = done.stderr.decode(errors="replace").strip().partition("\n")[0].removeprefix("fatal: ")
+        raise GitError(complaint or f"git ended with status {done.returncode}")
     return done.stdout
+
+
+def _trust(tree: str) -> tuple[str, ...]:
+    """In a `container:` job the checkout has another owner, yet it is the very code that the job runs."""
+    workspace = os.environ.get("GITHUB_ACTIONS") == "true" and os.environ.get("GITHUB_WORKSPACE")
+    inside = workspace and f"{os.path.realpath(tree)}/".startswith(f"{os.path.realpath(workspace)}/")
+    return ("-c", "safe.directory=*") if inside else ()
 
 
 def ask(

@@ -1,8 +1,10 @@
 import json
 import os
+import re
 import select
 import subprocess
 import sys
+import tempfile
 
 import pytest
 
@@ -73,3 +75,29 @@ def test_the_terminal_is_the_clients(fire, monkeypatch):
     os.close(screen)
     os.close(terminal)
     assert shown.startswith(b"\x1b]9;Claude has waited")
+
+
+def shown_on(screen, pattern):
+    shown = b""
+    while not (found := re.search(pattern, shown)):
+        assert select.select([screen], [], [], 60)[0], shown
+        shown += os.read(screen, 4096)
+    return found
+
+
+def test_the_text_reaches_the_terminal_around_tmux(fire, monkeypatch):
+    configure('remind = "terminal"\nremind_minutes = 0.01')
+    monkeypatch.setenv("TERM", "xterm")
+    screen, terminal = os.openpty()
+    with tempfile.TemporaryDirectory() as folder:  # the path of a socket must be short
+        tmux = ["tmux", "-f", os.devnull, "-S", f"{folder}/tmux"]
+        with subprocess.Popen([*tmux, "new-session", "echo pid=$$.; read x"], stdin=terminal, stdout=terminal):
+            try:
+                monkeypatch.setenv("CLAUDE_PID", shown_on(screen, rb"pid=(\d+)\.")[1].decode())
+                monkeypatch.setenv("TMUX", f"{folder}/tmux,0,0")
+                fire("stop")()
+                assert shown_on(screen, rb"\x1b\]9;([^\a]+)\a")[1].endswith(b"for you in project")
+            finally:
+                subprocess.run([*tmux, "kill-server"], check=True)
+    os.close(screen)
+    os.close(terminal)

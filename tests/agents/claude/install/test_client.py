@@ -29,7 +29,7 @@ FILES = {
     "compact": json.dumps(THEIRS, separators=(",", ":")).encode(),
     "bom-crlf": PRETTY.replace("\n", "\r\n").encode("utf-8-sig"),
     "utf-16": PRETTY.encode("utf-16"),
-    "utf-16-be": PRETTY.encode("utf-16-be"),
+    "utf-16-be": f"\ufeff{PRETTY}".encode("utf-16-be"),
     "cp1252": PRETTY.encode("cp1252"),
 }
 
@@ -196,3 +196,17 @@ def test_the_hook_command_quotes_its_paths_and_is_silent_once_they_are_gone(tmp_
     assert subprocess.check_output(command, shell=True) == b"ran hook\n"
     script.unlink()
     assert subprocess.check_output(command, shell=True, stderr=subprocess.STDOUT) == b""
+
+
+def test_from_a_subfolder_each_scope_goes_where_the_client_reads_it(cli, project, monkeypatch):
+    package = project / "packages" / "api"
+    for folder in (package, project / ".git", project / "packages" / ".claude"):
+        folder.mkdir(parents=True, exist_ok=True)
+    cli("install --yes --scope project")
+    monkeypatch.chdir(package)
+    cli("install --yes --scope project")
+    cli("install --yes --scope local")
+    written = {str(path.relative_to(project)) for path in project.rglob("settings*.json")}
+    assert written == {".claude/settings.json", ".claude/settings.local.json", "packages/api/.claude/settings.json"}
+    cli("uninstall --yes")
+    assert not list(project.rglob("settings*.json"))

@@ -22,6 +22,8 @@ PLUGIN = CHECKOUT / "plugins" / "claude-code"
 HOOK = "clawd hook 2>/dev/null || true"
 # Wakes Claude only with our own words: any other program called clawd may exit 2 for a usage error.
 OPINION = r"clawd hook --opinion 2>&1 | grep '^\[clawd' >&2 && exit 2; exit 0"
+HOOKS = json.loads((PLUGIN / "hooks/hooks.json").read_text())["hooks"]
+START = HOOKS["SessionStart"][0]["hooks"][0]["command"]
 STATUSLINE = {"statusLine": statusline_entry(launcher_argv(), {"type": "command", "command": "echo my own line"})}
 
 
@@ -45,7 +47,9 @@ def on_screen(project, steps, turns=(), **options):
 
 def test_the_files_follow_the_package():
     wanted = wiring.hooks(wiring.DEFAULT_ROUTE, HOOK, OPINION)
-    assert json.loads((PLUGIN / "hooks/hooks.json").read_text())["hooks"] == wanted
+    wanted["SessionStart"][0]["hooks"][0]["command"] = START
+    assert wanted == HOOKS
+    assert START.startswith(HOOK.removesuffix("true"))
     assert json.loads((PLUGIN / ".claude-plugin/plugin.json").read_text())["version"] == __version__
 
 
@@ -54,6 +58,16 @@ def test_hooks_are_silent_without_clawd(tmp_path, hook):
     (tmp_path / "grep").symlink_to(shutil.which("grep"))
     done = subprocess.run(hook, shell=True, env={"PATH": str(tmp_path)}, input=b"{}", capture_output=True)
     assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
+
+
+@pytest.mark.parametrize(
+    ("source", "told"), [("startup", True), ("resume", True), ("clear", False), ("compact", False)]
+)
+def test_a_session_without_clawd_is_told_once(tmp_path, source, told):
+    (tmp_path / "grep").symlink_to(shutil.which("grep"))
+    payload = json.dumps({"hook_event_name": "SessionStart", "source": source})
+    said = subprocess.check_output(START, shell=True, env={"PATH": str(tmp_path)}, input=payload, text=True)
+    assert "not on PATH" in json.loads(said)["systemMessage"] if told else said == ""
 
 
 def test_validates_installs_and_passes_its_own_tests(marketplace):

@@ -56,12 +56,26 @@ def _message(project: str, waiting: pane.Pane, minutes: float) -> str:
 def _notify(how: str, message: str) -> None:
     if how == "terminal":
         terminal = _run("ps", "-o", "tty=", "-p", str(claude_pid())).strip()
-        with open(os.open(f"/dev/{terminal}", os.O_WRONLY | os.O_NOCTTY | os.O_NONBLOCK), "wb") as file:
-            file.write(f"\x1b]9;{message}\a\a".encode(errors="replace"))  # OSC 9, then the bell
+        notification = f"\x1b]9;{message}\a"  # OSC 9
+        _write(f"/dev/{terminal}", f"{notification}\a")  # and the bell
+        for outer in _terminals_around_tmux():
+            _write(outer, notification)
     elif sys.platform == "darwin":
         _run("osascript", *(word for line in _APPLESCRIPT for word in ("-e", line)), message)
     else:
         _run("notify-send", "clawd", message)
+
+
+def _terminals_around_tmux() -> list[str]:
+    """tmux passes on only the bell, except to a client in control mode, which is given all of a pane's output."""
+    if not os.environ.get("TMUX"):
+        return []
+    return _run("tmux", "list-clients", "-F", "#{?client_control_mode,,#{client_tty}}").split()
+
+
+def _write(terminal: str, text: str) -> None:
+    with open(os.open(terminal, os.O_WRONLY | os.O_NOCTTY | os.O_NONBLOCK), "wb") as file:
+        file.write(text.encode(errors="replace"))
 
 
 def _run(*argv: str) -> str:

@@ -2,6 +2,7 @@
 
 import os
 from contextlib import suppress
+from pathlib import Path
 
 from clawd_wrap.agents.claude import wiring
 from clawd_wrap.agents.claude.install import entries, settings_file
@@ -20,7 +21,8 @@ _ROUTE_NOTES = {
     "which clawd cannot see, no longer match. The default, --route functions, has neither cost.",
 }
 _SHARED_NOTE = (
-    "This file is usually committed, and the entries hold this machine's paths: on other machines they do nothing. "
+    "Claude Code reads this file only when it is started in this folder. "
+    "The file is usually committed, and the entries hold this machine's paths: on other machines they do nothing. "
     "--scope local keeps them to yourself."
 )
 
@@ -39,7 +41,10 @@ def plan_install(scope: str, route: str | None) -> Plan:
 
 
 def plan_uninstall(scope: str) -> list[Change]:
-    path = settings_file.path_of(scope)
+    return [change for path in settings_file.paths_around(scope) for change in _plan_removal(path, scope)]
+
+
+def _plan_removal(path: Path, scope: str) -> list[Change]:
     data = changes.read(path)
     if b"clawd_wrap" not in (data or b"").replace(b"\0", b""):  # not ours, so it need not parse
         return []

@@ -13,6 +13,8 @@ from clawd_wrap.install import changes, json_text
 SCOPES = ("user", "project", "local")
 """Each overrides those before it."""
 
+_IN_PROJECT = {"project": ".claude/settings.json", "local": ".claude/settings.local.json"}
+
 Values = dict[str, Any]
 
 
@@ -29,7 +31,19 @@ class SettingsFile(NamedTuple):
 def path_of(scope: str) -> Path:
     if scope == "user":
         return Path(user_folder(), "settings.json").absolute()
-    return _project_root() / ".claude" / ("settings.local.json" if scope == "local" else "settings.json")
+    here, folders = Path.cwd() / _IN_PROJECT[scope], _project_folders()
+    # Of the folders above the one that it starts in, the client reads only the local settings at the repository's top.
+    if scope == "local" and not here.exists() and (folders[-1] / ".git").exists():
+        return folders[-1] / _IN_PROJECT[scope]
+    return here
+
+
+def paths_around(scope: str) -> list[Path]:
+    """The scope's file here, and in each folder of the project above this one."""
+    if scope == "user":
+        return [path_of(scope)]
+    here, *above = (folder / _IN_PROJECT[scope] for folder in _project_folders())
+    return [here, *(path for path in above if os.path.realpath(path) != os.path.realpath(path_of("user")))]
 
 
 def scopes_here() -> list[str]:
@@ -38,10 +52,12 @@ def scopes_here() -> list[str]:
     return [scope for scope in SCOPES if not (same and scope == "project")]
 
 
-def _project_root() -> Path:
-    here = Path.cwd()
-    folders = (folder for folder in (here, *here.parents) if folder not in (Path.home(), *Path.home().parents))
-    return next((folder for folder in folders if (folder / ".claude").is_dir() or (folder / ".git").exists()), here)
+def _project_folders() -> list[Path]:
+    """From the working folder up to the top of its repository, short of the home folder."""
+    folders = [Path.cwd()]
+    while not (folders[-1] / ".git").exists() and not Path.home().is_relative_to(folders[-1].parent):
+        folders.append(folders[-1].parent)
+    return folders
 
 
 def load(path: Path) -> SettingsFile:
