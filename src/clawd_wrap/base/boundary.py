@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable
 
 from clawd_wrap.base import faults
+from clawd_wrap.base.ci_commands import disarm_output
 from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.base.text import inert
 
@@ -12,6 +13,7 @@ UNEXPECTED_ERROR = 3
 
 
 def within_boundary(command: Callable[[], object]) -> None:
+    disarm_output()
     try:
         _check_working_folder()
         command()

@@ -4,6 +4,8 @@ import os
 import time
 
 from clawd_wrap import __version__
+from clawd_wrap.base import cache
+from clawd_wrap.base.ci_commands import disarmed
 from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.base.folders import state_path
 from clawd_wrap.base.text import shorten
@@ -19,7 +21,7 @@ def log_path() -> str:
 
 def log(message: str, error: BaseException | None = None) -> None:
     """Append to the log. Never raises."""
-    entry = f"{time.strftime('%Y-%m-%d %H:%M:%S')} clawd {__version__}: {shorten(message, 2000)}\n"
+    entry = f"{time.strftime('%Y-%m-%d %H:%M:%S')} clawd {__version__} ({_versions()}): {shorten(message, 2000)}\n"
     if error is not None:
         import traceback
 
@@ -28,6 +30,31 @@ def log(message: str, error: BaseException | None = None) -> None:
         _append(log_path(), entry.encode(errors="backslashreplace"))
     except OSError:
         return
+
+
+def _versions() -> str:
+    try:
+        import platform
+        import shutil
+
+        git = shutil.which("git")
+        git_version = cache.remember("git-version", (git, cache.file_stamp(git)), _git_version) if git else "no git"
+        system = f"{platform.system()} {platform.release()} {platform.machine()}"
+        return f"Python {platform.python_version()}, {git_version}, {system}"
+    except (ImportError, OSError):  # such as having no descriptor left
+        return "versions unknown"
+
+
+def _git_version() -> str:
+    import subprocess
+
+    try:
+        said = subprocess.check_output(
+            ["git", "--version"], stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL, timeout=2
+        )
+    except (OSError, subprocess.SubprocessError):
+        return "git does not start"
+    return shorten(said.decode(errors="replace").strip().replace(" version", ""), 60)
 
 
 def _append(path: str, entry: bytes) -> None:
@@ -70,7 +97,7 @@ def release_warnings() -> None:
 
 def _say(message: str) -> None:
     try:
-        os.write(2, f"clawd: {shorten(message, 400)}\n".encode(errors="replace"))
+        os.write(2, disarmed(f"clawd: {shorten(message, 400)}\n").encode(errors="replace"))
     except OSError:
         return
 

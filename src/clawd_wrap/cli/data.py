@@ -23,7 +23,7 @@ def export_command(file: str | None, output: str | None) -> None:
     """
     destination = output or file or "-"
     if destination == "-":
-        click.echo(export(), nl=False)
+        click.echo(export().decode(), nl=False)
     elif not os.path.isdir(os.path.dirname(destination) or "."):
         raise ClawdError(f"cannot write {destination}: its folder does not exist")
     else:
