@@ -1,4 +1,5 @@
 import json
+import sys
 
 import pytest
 
@@ -105,3 +106,80 @@ def test_a_wrong_answer_to_a_later_hook_is_skipped(install, monkeypatch):
     assert not loaded.broken
     assert loaded.rematch("ODD", Invocation("ODD", (), 0), [Failure("a")]) is None
     assert loaded.excerpt("ODD", Failure("a"), []) is None
+
+
+@pytest.fixture
+def load(install, monkeypatch):
+    """The plugins with these among them, in this process."""
+
+    def load(**sources):
+        monkeypatch.syspath_prepend(install(**sources))
+        try:
+            return plugins.Plugins()
+        finally:
+            for name in sources:
+                sys.modules.pop(f"odd_{name}", None)
+
+    return load
+
+
+def excerpt(mark, body):
+    return f"@hookimpl({mark})\ndef clawd_excerpt(boss): {body}"
+
+
+def excerpt_from(loaded):
+    return loaded.excerpt("ODD", Failure("a"), [])
+
+
+def test_tryfirst_and_trylast_decide_who_answers(load):
+    last, plain = excerpt("trylast=True", "return ['last']"), excerpt("", "return ['plain']")
+    assert excerpt_from(load(a=last, b=plain)) == ["plain"]
+    assert excerpt_from(load(c=last, d=plain, e=excerpt("tryfirst=True", "return ['first']"))) == ["first"]
+
+
+def test_wrappers_of_both_styles_nest_and_a_broken_one_is_skipped(load):
+    loaded = load(
+        plain=excerpt("tryfirst=True", "return [boss]"),
+        new=excerpt("wrapper=True", "return [*(yield), 'inner']"),
+        early=excerpt("wrapper=True", "1 / 0; yield"),
+        late=excerpt("wrapper=True", "yield; return 'text'"),
+        old=excerpt("hookwrapper=True, tryfirst=True", "got = yield; got.force_result([*got.get_result(), 'outer'])"),
+    )
+    assert excerpt_from(loaded) == ["ODD", "inner", "outer"]
+
+
+def test_an_optional_hook_may_be_unknown(load):
+    assert not load(ahead="@hookimpl(optionalhook=True)\ndef clawd_later(): pass").broken
+
+
+def boss_of(clawd, line):
+    return json.loads(clawd("detect", "--json", line).stdout)["boss"]
+
+
+def claiming(boss, mark):
+    return f"@hookimpl({mark})\ndef clawd_commands(): return [Command('{boss}', 'pytest')]"
+
+
+def test_the_marks_order_commands_among_the_built_in_ones(clawd, install):
+    install(a=claiming("LAST", "trylast=True"))
+    assert boss_of(clawd, "pytest") == "PYTEST"
+    install(a=claiming("PLAIN", ""), b=claiming("FIRST", "tryfirst=True"))
+    assert boss_of(clawd, "pytest") == "FIRST"
+
+
+def test_a_wrapper_sees_the_built_in_commands(clawd, install):
+    wrapper = "@hookimpl(wrapper=True)\ndef clawd_commands(): "
+    without = "return [[each for each in one if getattr(each, 'boss', '') != 'PYTEST'] for one in (yield)]"
+    install(filter=wrapper + without, wrong=wrapper + "(yield).clear(); return [['odd']]")
+    assert (boss_of(clawd, "pytest"), boss_of(clawd, "go test")) == (None, "GO")
+    assert "must give a Command or a Launcher, not 'odd'" in clawd("plugins").stdout
+
+
+@pytest.mark.parametrize("name", ["other, mine", "Odd"], ids=["its name", "its package"])
+def test_a_variable_switches_a_plugin_off(clawd, install, monkeypatch, name):
+    install(mine="print('imported', file=sys.stderr)\n" + claiming("MINE", ""))
+    assert boss_of(clawd, "pytest") == "MINE"
+    monkeypatch.setenv("CLAWD_DISABLE_PLUGINS", name)
+    listed = clawd("plugins")
+    assert (boss_of(clawd, "pytest"), listed.stderr) == ("PYTEST", "")
+    assert "switched off by CLAWD_DISABLE_PLUGINS" in listed.stdout

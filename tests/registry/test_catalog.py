@@ -67,3 +67,7 @@ def test_an_edit_to_a_built_in_runner_is_noticed(tmp_path):
     reader.write_text("1 / 0")
     for _ in range(2):
         assert "clawd_runners.python.pytest_output" in reading("", PYTHONPATH=str(tmp_path))[2]
+
+
+def test_a_question_about_a_boss_goes_to_the_plugins_that_know_it():
+    assert catalog.entries_for("PYTEST") == ["clawd_runners.python"]

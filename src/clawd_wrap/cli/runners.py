@@ -52,7 +52,8 @@ def _source(plugin: Plugin) -> str:
 
 
 def _bosses(plugin: Plugin) -> list[str]:
-    return list(dict.fromkeys(filter(None, (getattr(one, "boss", "") for one in (*plugin.commands, *plugin.readers)))))
+    bosses = (getattr(offer, "boss", "") for answer in plugin.answers for offer in answer.offered)
+    return list(dict.fromkeys(filter(None, bosses)))
 
 
 def _as_json(plugin: Plugin) -> dict[str, object]:
@@ -62,6 +63,7 @@ def _as_json(plugin: Plugin) -> dict[str, object]:
         "package": package and package.name,
         "version": package and package.version,
         "built_in": plugin.built_in,
+        "switched_off": plugin.switched_off,
         "bosses": _bosses(plugin),
         "broken": plugin.broken,
     }
@@ -73,5 +75,7 @@ def _lines(plugin: Plugin, cells: int, screen: Screen) -> list[str]:
     for name, reason in plugin.broken.items():
         part = "" if name == plugin.entry.name else f"{name} is "
         lines.append(look.paint(look.safe(f"{part}broken, skipped: {reason}"), RED))
-    first, *rest = lines or [look.paint("no boss", dim=True)]
+    first, *rest = lines or [
+        look.paint("switched off by CLAWD_DISABLE_PLUGINS" if plugin.switched_off else "no boss", dim=True)
+    ]
     return [f"  {look.safe(plugin.entry.name):<{cells}}  {first}", *(" " * (cells + 4) + line for line in rest)]

@@ -6,6 +6,7 @@ import os
 import sys
 
 from clawd_wrap.base import cache
+from clawd_wrap.registry.entries import switched_off
 
 _SPLITS = str.maketrans(dict.fromkeys(";&|()<>`/@=", " ") | dict.fromkeys("'\"\\", ""))
 
@@ -17,7 +18,7 @@ def may_run_tests(line: str) -> bool:
     joined = line.replace("\\\r\n", "").replace("\\\n", "")
     text = (line if joined == line else f"{line} {joined}").replace('$"', "").translate(_SPLITS)
     words = set(text.split())
-    known = cache.remember("vocabulary", plugins_stamp(), _vocabulary)
+    known = cache.remember("vocabulary", (plugins_stamp(), switched_off()), _vocabulary)
     names = words | {plain_name(word) for word in words}
     glued = [word for word in names if word.startswith("-")]  # python -mpytest
     return any(

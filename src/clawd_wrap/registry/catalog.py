@@ -1,6 +1,7 @@
 """What the plugins offer, so that a command imports only the built-in modules that it turns out to need.
 
 Other plugins, and a built-in one that is broken, are loaded every time: nothing tells when what they offer changes.
+A plugin that wraps what the others offer needs all of them loaded.
 """
 
 from __future__ import annotations
@@ -8,17 +9,16 @@ from __future__ import annotations
 import functools
 import importlib
 import os
-import sys
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from clawd_wrap import sdk
 from clawd_wrap.base import cache, faults
+from clawd_wrap.registry.entries import COMMANDS, READERS, added, built_in, built_in_folder
 from clawd_wrap.sdk.command import Command, Launcher
 from clawd_wrap.sdk.reader import LauncherReader, Reader
 from clawd_wrap.sdk.rules import Patterns
 
-BUILT_IN = "clawd_runners"
 Kind = type[Reader]
 
 
@@ -49,7 +49,7 @@ def _facts(kind: Kind) -> tuple[Any, ...]:
 
 
 class Offer(NamedTuple):
-    """One module's."""
+    """The commands or the readers of one module."""
 
     commands: Callable[[], Sequence[Command | Launcher]]
     cards: list[Card]
@@ -59,20 +59,21 @@ class Offer(NamedTuple):
     """The boss and the manifests of each of its commands."""
 
 
+Ranked = tuple[int, Offer]
+
+
 @functools.cache
 def offers() -> list[Offer]:
-    # First, because under launcher.py this import completes sys.path.
-    folder = importlib.import_module(BUILT_IN).__path__[0]
-    stamp = [(path, cache.file_stamp(path or ".")) for path in sys.path]
-    added = cache.remember("entry-points-isolated" if sys.flags.isolated else "entry-points", stamp, _entry_points)
-    own = built_in()
-    sources = [__file__, *_sources(folder), *_sources(sdk.__path__[0])]
-    index = cache.remember("runners", (own, list(map(cache.file_stamp, sources))), lambda: _index(own))
-    entries = dict.fromkeys([*added, *own])
-    others = [entry for entry in entries if entry not in index]
-    loaded = _loaded(others) if others else {}
-    found = {entry: [_on_demand(*row) for row in rows] for entry, rows in index.items()} | loaded
-    return [offer for entry in entries for offer in found.get(entry, ())]
+    """In the order in which they are asked."""
+    index = _saved_index()
+    entries = dict.fromkeys([*added(), *built_in()])
+    found = {entry: [(rank, _on_demand(*row)) for rank, *row in rows] for entry, rows in index.items()}
+    if others := [entry for entry in entries if entry not in index]:
+        if (loaded := _loaded(others)) is None:
+            return _all_loaded()
+        found |= loaded
+    ranked = (each for entry in entries for each in found.get(entry, ()))
+    return [offer for _, offer in sorted(ranked, key=lambda each: each[0])]
 
 
 @functools.cache
@@ -80,11 +81,19 @@ def cards() -> list[Card]:
     return [card for offer in offers() for card in offer.cards]
 
 
-def built_in() -> list[str]:
-    """The built-in plugins: each module and folder of `BUILT_IN` whose name is not private."""
-    with os.scandir(importlib.import_module(BUILT_IN).__path__[0]) as entries:
-        names = {entry.name.removesuffix(".py") for entry in entries if entry.name.endswith(".py") or entry.is_dir()}
-    return [f"{BUILT_IN}.{name}" for name in sorted(names) if name[0].isalpha()]
+def entries_for(boss: str) -> list[str]:
+    """The plugins that may have an answer about this boss: all but the built-in ones that do not know it."""
+    strangers = {entry for entry, rows in _saved_index().items() if not any(_knows(boss, *row[2:]) for row in rows)}
+    return [entry for entry in (*added(), *built_in()) if entry not in strangers]
+
+
+def _knows(boss: str, readers: list[tuple[Any, ...]], _names: set[str], manifests: list[tuple[str, str]]) -> bool:
+    return boss in dict(manifests) or any(boss in (own, *also) for _, own, also, *_ in readers)
+
+
+def _saved_index() -> dict[str, list[tuple[Any, ...]]]:
+    own, sources = built_in(), [__file__, *_sources(built_in_folder()), *_sources(sdk.__path__[0])]
+    return cache.remember("runners", (own, list(map(cache.file_stamp, sources))), lambda: _index(own))
 
 
 def _sources(top: str) -> list[str]:
@@ -93,22 +102,18 @@ def _sources(top: str) -> list[str]:
     return [path for entry in found for path in (_sources(entry.path) if entry.is_dir() else [entry.path])]
 
 
-def _entry_points() -> list[str]:
-    from importlib.metadata import entry_points
-
-    return list(dict.fromkeys(entry.value for entry in entry_points(group="clawd")))
-
-
 def _index(entries: list[str]) -> dict[str, list[tuple[Any, ...]]]:
     from clawd_wrap.registry.plugins import Plugins
 
     return {
-        plugin.entry.value: [
-            (module.name, list(map(_facts, module.readers)), *_summary(module.commands)) for module in plugin.modules
-        ]
+        plugin.entry.value: [(each.rank, each.module, *_row(each.hook, each.offered)) for each in plugin.answers]
         for plugin in Plugins(entries).all
-        if not plugin.broken
+        if not (plugin.broken or plugin.wrappers)
     }
+
+
+def _row(hook: str, offered: list[Any]) -> tuple[Any, ...]:
+    return (list(map(_facts, offered)), set(), []) if hook == READERS else ([], *_summary(offered))
 
 
 def _summary(declared: Sequence[Command | Launcher]) -> tuple[set[str], list[tuple[str, str]]]:
@@ -117,25 +122,38 @@ def _summary(declared: Sequence[Command | Launcher]) -> tuple[set[str], list[tup
     return set(names.split()), [(command.boss, command.manifests) for command in commands]
 
 
-def _loaded(entries: list[str]) -> dict[str, list[Offer]]:
+def _loaded(entries: list[str]) -> dict[str, list[Ranked]] | None:
+    """None if one of them wraps what all offer."""
     from clawd_wrap.registry.plugins import Plugins
 
-    loaded: dict[str, list[Offer]] = {}
-    for plugin in Plugins(entries).with_warning().all:
-        loaded.setdefault(plugin.entry.value, []).extend(
-            Offer(module.commands.copy, list(map(card_of, module.readers)), *_summary(module.commands))
-            for module in plugin.modules
-        )
-    return loaded
+    plugins = Plugins(entries)
+    if any(plugin.wrappers for plugin in plugins.all):
+        return None
+    return {
+        plugin.entry.value: [(each.rank, _at_hand(each.hook, each.offered)) for each in plugin.answers]
+        for plugin in plugins.with_warning().all
+    }
+
+
+def _all_loaded() -> list[Offer]:
+    from clawd_wrap.registry.plugins import installed
+
+    return [_at_hand(COMMANDS, installed().commands()), _at_hand(READERS, installed().readers())]
+
+
+def _at_hand(hook: str, offered: list[Any]) -> Offer:
+    if hook == READERS:
+        return Offer(list, list(map(card_of, offered)), set(), [])
+    return Offer(offered.copy, [], *_summary(offered))
 
 
 def _on_demand(module: str, readers: list[tuple[Any, ...]], names: set[str], manifests: list[tuple[str, str]]) -> Offer:
     sleeping = [Card(functools.partial(_reader, module, number), facts) for number, facts in enumerate(readers)]
-    return Offer(functools.partial(_answer, module, "clawd_commands"), sleeping, names, manifests)
+    return Offer(functools.partial(_answer, module, COMMANDS) if names else list, sleeping, names, manifests)
 
 
 def _reader(module: str, number: int) -> Kind:
-    kind: Kind = _answer(module, "clawd_readers")[number]
+    kind: Kind = _answer(module, READERS)[number]
     return kind
 
 

@@ -6,23 +6,28 @@ import functools
 import importlib
 import io
 import pkgutil
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stdout
 from importlib.metadata import Distribution, EntryPoint, distributions, entry_points
-from typing import TYPE_CHECKING, Any, NamedTuple
+from itertools import chain
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import pluggy
 
 from clawd_wrap.base import faults
 from clawd_wrap.base.errors import ClawdError
-from clawd_wrap.registry.catalog import BUILT_IN, built_in
-from clawd_wrap.sdk.hooks import Hooks
+from clawd_wrap.registry import calls
+from clawd_wrap.registry.catalog import entries_for
+from clawd_wrap.registry.entries import BUILT_IN, COMMANDS, READERS, built_in, is_switched_off
 from clawd_wrap.sdk.outcome import Failure
 from clawd_wrap.sdk.reader import Reader
-from clawd_wrap.sdk.selection import Invocation
+from clawd_wrap.sdk.selection import Invocation, Selection
 
 if TYPE_CHECKING:
     from clawd_wrap.sdk.command import Command, Launcher
+
+T = TypeVar("T")
+_OFFERING = (COMMANDS, READERS)
 
 
 class Entry(NamedTuple):
@@ -40,26 +45,27 @@ class Entry(NamedTuple):
         return EntryPoint(self.name, self.value, "clawd").load()
 
 
-class Module(NamedTuple):
-    name: str
-    commands: list[Command | Launcher]
-    readers: list[type[Reader]]
+class Answer(NamedTuple):
+    """What one implementation of clawd_commands or clawd_readers offers."""
+
+    hook: str
+    module: str
+    rank: int
+    offered: list[Any]
 
 
 class Plugin(NamedTuple):
     """An entry, and what its working modules offer."""
 
     entry: Entry
-    modules: list[Module]
+    answers: list[Answer]
     broken: dict[str, str]
+    wrappers: list[pluggy.HookImpl]
+    """Those around what all the plugins offer."""
 
     @property
-    def commands(self) -> list[Command | Launcher]:
-        return [command for module in self.modules for command in module.commands]
-
-    @property
-    def readers(self) -> list[type[Reader]]:
-        return [reader for module in self.modules for reader in module.readers]
+    def switched_off(self) -> bool:
+        return not self.built_in and is_switched_off(self.entry.name, self.entry.dist)
 
     @property
     def built_in(self) -> bool:
@@ -68,14 +74,14 @@ class Plugin(NamedTuple):
 
 class Plugins:
     def __init__(self, only: Sequence[str] | None = None) -> None:
-        """`only` chooses entries by their values."""
+        """`only` chooses entries by their values. `commands` and `readers` need them all."""
         self.all: list[Plugin] = []
-        self._manager = pluggy.PluginManager("clawd")
-        self._manager.add_hookspecs(Hooks)
-        with redirect_stdout(io.StringIO()):  # it carries JSON, or a wrapped command's output
+        self._manager = calls.new_manager()
+        with _silenced():
             for entry in _entries():
                 if only is None or entry.value in only:
                     self._load(entry)
+            self._offered = {hook: self._collect(hook) for hook in _OFFERING} if only is None else {}
 
     @property
     def broken(self) -> dict[str, str]:
@@ -89,10 +95,10 @@ class Plugins:
         return self
 
     def commands(self) -> list[Command | Launcher]:
-        return [command for plugin in self.all for command in plugin.commands]
+        return self._offered[COMMANDS]
 
     def readers(self) -> list[type[Reader]]:
-        return [reader for plugin in self.all for reader in plugin.readers]
+        return self._offered[READERS]
 
     def rematch(self, boss: str, invocation: Invocation, failures: Sequence[Failure]) -> list[list[str]] | None:
         return self._first("clawd_rematch", _commands, boss=boss, invocation=invocation, failures=failures)
@@ -100,9 +106,16 @@ class Plugins:
     def excerpt(self, boss: str, failure: Failure, lines: Sequence[str]) -> list[str] | None:
         return self._first("clawd_excerpt", _texts, boss=boss, failure=failure, lines=lines)
 
+    def selected(
+        self, boss: str, selection: Selection, folder: str, failures: Sequence[Failure]
+    ) -> dict[str, bool] | None:
+        return self._first("clawd_selected", _flags, boss=boss, selection=selection, folder=folder, failures=failures)
+
     def _load(self, entry: Entry) -> None:
-        plugin = Plugin(entry, [], {})
+        plugin = Plugin(entry, [], {}, [])
         self.all.append(plugin)
+        if plugin.switched_off:
+            return
         with _skipping(plugin, entry.name):
             loaded = entry.load()
             self._admit(plugin, loaded, entry.value)
@@ -117,42 +130,72 @@ class Plugins:
             return
         try:
             self._manager.register(module, name)
-            commands, readers = self._offers("clawd_commands", module), self._offers("clawd_readers", module)
+            own = [(hook, one) for hook in _OFFERING for one in self._implementations(hook) if one.plugin is module]
+            answers = [
+                Answer(hook, name, calls.rank(one), _listed(hook, one.function()))
+                for hook, one in own
+                if not calls.is_wrapper(one)
+            ]
             if not plugin.built_in:  # their tests do this, and every run would pay for it
-                self._vet(module, commands, readers)
+                self._vet(module, answers)
         except BaseException:
             self._manager.unregister(module, name)
             raise
-        plugin.modules.append(Module(name, commands, readers))
+        plugin.answers.extend(answers)
+        plugin.wrappers.extend(one for _, one in own if calls.is_wrapper(one))
 
-    def _offers(self, hook: str, module: object) -> list[Any]:
-        own = (one for one in getattr(self._manager.hook, hook).get_hookimpls() if one.plugin is module)
-        answers = [answer for one in own if (answer := one.function()) is not None]
-        if any(isinstance(answer, str | type) or hasattr(answer, "_fields") for answer in answers):
-            raise ClawdError(f"{hook} must return a list")
-        return [offer for answer in answers for offer in answer]
-
-    def _vet(self, module: object, commands: list[Any], readers: list[Any]) -> None:
-        from clawd_wrap.registry.validation import vet_command, vet_reader
-
+    def _vet(self, module: object, answers: list[Answer]) -> None:
         for hook in self._manager.get_hookcallers(module) or ():
-            if not hook.has_spec():
+            if not hook.has_spec() and any(
+                one.plugin is module and not one.optionalhook for one in hook.get_hookimpls()
+            ):
                 raise ClawdError(f"there is no hook {hook.name}")
-        for command in commands:
-            vet_command(command)
-        for reader in readers:
-            vet_reader(reader)
+        for answer in answers:
+            _vet_offers(answer.hook, answer.offered)
 
-    def _first(self, hook: str, check: Callable[[Any], list[Any]], **arguments: object) -> list[Any] | None:
-        # One at a time: in pluggy's own call, one plugin's exception skips all the others.
-        for implementation in getattr(self._manager.hook, hook).get_hookimpls():
-            try:
-                answer = implementation.function(*(arguments[name] for name in implementation.argnames))
-                if answer is not None:
-                    return check(answer)
-            except (Exception, SystemExit) as error:
-                faults.warn(f"plugin {implementation.plugin_name} skipped: {faults.describe(error)}", error)
-        return None
+    def _implementations(self, hook: str) -> list[pluggy.HookImpl]:
+        return calls.in_order(getattr(self._manager.hook, hook).get_hookimpls())
+
+    def _collect(self, hook: str) -> list[Any]:
+        answers = (answer for plugin in self.all for answer in plugin.answers if answer.hook == hook)
+        lists = [answer.offered for answer in sorted(answers, key=lambda answer: answer.rank)]
+        owners = {wrapper: plugin for plugin in self.all for wrapper in plugin.wrappers}
+        for wrapper in filter(calls.is_wrapper, reversed(self._implementations(hook))):
+            with _skipping(owners[wrapper], wrapper.plugin_name):
+                lists = _wrapped(wrapper, hook, lists)
+        return list(chain.from_iterable(lists))
+
+    def _first(self, hook: str, check: Callable[[Any], T], **arguments: object) -> T | None:
+        with _silenced():
+            answer: T | None = calls.first_answer(self._implementations(hook), hook, check, arguments)
+        return answer
+
+
+def _listed(hook: str, answer: Any) -> list[Any]:
+    if isinstance(answer, str | type) or hasattr(answer, "_fields"):
+        raise ClawdError(f"{hook} must return a list")
+    return [] if answer is None else list(answer)
+
+
+def _wrapped(wrapper: pluggy.HookImpl, hook: str, lists: list[list[Any]]) -> list[list[Any]]:
+    """A wrapper gets and returns one list for each implementation. It gets copies, in case it fails halfway."""
+    result = calls.through(wrapper, hook, [offered.copy for offered in lists], {})
+    changed = [_listed(hook, answer) for answer in result]
+    known = set(map(id, chain.from_iterable(lists)))
+    _vet_offers(hook, [offer for offer in chain.from_iterable(changed) if id(offer) not in known])
+    return changed
+
+
+def _vet_offers(hook: str, offered: list[Any]) -> None:
+    from clawd_wrap.registry.validation import vet_command, vet_reader
+
+    for offer in offered:
+        (vet_command if hook == COMMANDS else vet_reader)(offer)
+
+
+def _silenced() -> redirect_stdout[io.StringIO]:
+    """Standard output carries JSON, or a wrapped command's output."""
+    return redirect_stdout(io.StringIO())
 
 
 def _entries() -> list[Entry]:
@@ -181,6 +224,20 @@ def _texts(answer: Any) -> list[str]:
 
 def _commands(answer: Any) -> list[list[str]]:
     return [_texts(argv) for argv in answer]
+
+
+def _flags(answer: Any) -> dict[str, bool]:
+    if not isinstance(answer, Mapping) or not all(
+        (type(name), type(flag)) == (str, bool) for name, flag in answer.items()
+    ):
+        raise ClawdError(f"a mapping of names to True or False was expected, not {answer!r}")
+    return dict(answer)
+
+
+@functools.cache
+def plugins_for(boss: str) -> Plugins:
+    """Cheaper than `installed`, for a question about one boss."""
+    return Plugins(entries_for(boss)).with_warning()
 
 
 @functools.cache

@@ -4,6 +4,7 @@ from clawd_wrap.base import cache
 from clawd_wrap.base.bundled import bundled
 from clawd_wrap.cmdline.vocabulary import plugins_stamp
 from clawd_wrap.launcher import launcher_argv
+from clawd_wrap.registry.entries import switched_off
 from clawd_wrap.settings import load_settings
 
 _FOR_SCRIPTS = "script.bash"
@@ -24,7 +25,7 @@ def init_code(shell: str) -> str:
     """The code for the start-up file of bash, zsh or fish."""
     skipped = load_settings().values["shell.skip"]
     templates = [cache.file_stamp(bundled(f"shell/{name}")) for name in _TEMPLATES[shell]]
-    stamp = (launcher_argv(), plugins_stamp(), templates, skipped)
+    stamp = (launcher_argv(), plugins_stamp(), switched_off(), templates, skipped)
     return cache.remember(f"shell-{shell}", stamp, lambda: generate(shell))
 
 
