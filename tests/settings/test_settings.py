@@ -87,3 +87,19 @@ def test_the_folders_are_the_platforms(monkeypatch):
     monkeypatch.delenv("CLAWD_HOME")
     assert cache.cache_folder() == platformdirs.user_cache_dir("clawd")
     assert folders.state_path() == platformdirs.user_state_dir("clawd")
+
+
+@pytest.mark.parametrize("typo", ["name = Bob", 'logs = "false"', "log = false", "shell.logs = false", 'name = "B'])
+def test_a_typo_never_turns_logs_on_and_its_line_is_named(config, typo):
+    config.write_text(f"pet = true\n{typo}")
+    assert not load_settings().flag("logs") and "line 2" in load_settings().problems[0]
+
+
+def test_nothing_is_sent_while_the_file_cannot_be_read(config):
+    config.write_text("opinion = true\nrepo.github = true\nname = Bob\n")
+    assert not any(map(load_settings().flag, ("opinion", "repo.github", "tell_claude", "ci.summary")))
+
+
+def test_a_key_of_thousands_of_parts_is_refused(config):
+    config.write_text("a." * 10_000 + "a = 1")
+    assert "limit of 500 dots" in load_settings().problems[0]

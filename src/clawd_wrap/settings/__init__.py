@@ -12,7 +12,7 @@ CATALOG = os.path.join(os.path.dirname(__file__), "catalog")
 
 
 class Settings:
-    """Every setting's value. A bad one is named in `problems` and has its default."""
+    """Every setting's value. A bad one is named in `problems` and has its default, or keeps and sends nothing."""
 
     def __init__(self, values: dict[str, Any], problems: list[str]) -> None:
         self.values = values
@@ -37,7 +37,8 @@ def settings_path() -> str:
 
 def load_settings() -> Settings:
     path = settings_path()
-    return Settings(*remember("settings", (path, file_stamp(path), file_stamp(CATALOG)), lambda: _read(path)))
+    stamp = (path, file_stamp(path), os.path.islink(path), os.access(path, os.R_OK), file_stamp(CATALOG))
+    return Settings(*remember("settings", stamp, lambda: _read(path)))
 
 
 def _read(path: str) -> tuple[dict[str, Any], list[str]]:
