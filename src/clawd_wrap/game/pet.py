@@ -11,6 +11,8 @@ FRESH_HP = 80
 XP_PER_LEVEL = 100
 HP_PER_DAY_AWAY = 10
 LEAVES_AFTER = 7 * DAY
+CLOCK_SLACK = HOUR
+"""Events may be entered this far out of order without the clock having jumped."""
 
 # Each form with the level and the time since hatching that it needs.
 GROWTH = (("baby", 1, 0), ("kid", 5, 8 * HOUR), ("teen", 20, 2 * DAY), ("adult", 60, 4 * DAY), ("elder", 200, 30 * DAY))
@@ -40,6 +42,8 @@ class Pet(NamedTuple):
     topic: str = ""
     """The reaction that its phrase is about."""
     topic_at: float = 0
+    latest_at: float = 0
+    """What `seen_at` was before the clock last went back."""
 
     @property
     def level(self) -> int:
@@ -66,8 +70,7 @@ def lay(seed: int, now: float, generation: int = 1) -> Pet:
 
 def apply(pet: Pet, effect: Effect, now: float, *, starves: bool = True) -> Pet:
     if effect.visit:
-        # A clock that was set back must not turn into days away when it is corrected.
-        pet = (hungered(pet, now) if starves else pet)._replace(seen_at=max(pet.seen_at, now))
+        pet = _visited(hungered(pet, now) if starves else pet, now)
     after = pet._replace(
         hp=_clamp(pet.hp + effect.hp),
         xp=pet.xp + max(effect.xp, 0),
@@ -83,6 +86,21 @@ def apply(pet: Pet, effect: Effect, now: float, *, starves: bool = True) -> Pet:
     return grown(after, now)
 
 
+def _visited(pet: Pet, now: float) -> Pet:
+    trusts_clock = now >= min(pet.laid_at, pet.seen_at + CLOCK_SLACK)
+    if trusts_clock and (pet.hatched_at or 0) > now + CLOCK_SLACK:  # it hatched while the clock was ahead
+        pet = pet._replace(laid_at=min(pet.laid_at, now), hatched_at=now)
+    if now < pet.seen_at - CLOCK_SLACK:
+        return pet._replace(seen_at=now, latest_at=pet.seen_at)
+    return pet._replace(seen_at=max(pet.seen_at, now))
+
+
+def _time_away(pet: Pet, now: float) -> float:
+    """After the clock went back, either reading may be the true one. Time runs from the later one that has passed."""
+    corrected = now >= pet.latest_at - CLOCK_SLACK
+    return now - (max(pet.seen_at, pet.latest_at) if corrected else pet.seen_at)
+
+
 def grown(pet: Pet, now: float) -> Pet:
     """The pet in the last form that it has earned. Forms never regress."""
     if pet.hatched_at is None:
@@ -94,12 +112,12 @@ def grown(pet: Pet, now: float) -> Pet:
 
 def hungered(pet: Pet, now: float) -> Pet:
     """The pet after its whole days away. Only a visit stores this, so no day is charged twice."""
-    days = max(int((now - pet.seen_at) // DAY), 0)
+    days = max(int(_time_away(pet, now) // DAY), 0)
     return pet._replace(hp=_clamp(pet.hp - HP_PER_DAY_AWAY * days))
 
 
 def has_left(pet: Pet, now: float) -> bool:
-    return now - pet.seen_at >= LEAVES_AFTER
+    return _time_away(pet, now) >= LEAVES_AFTER
 
 
 def called_back(pet: Pet, now: float) -> Pet:

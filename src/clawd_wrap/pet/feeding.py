@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from clawd_wrap.base.environment import in_ci
 from clawd_wrap.game import events
-from clawd_wrap.game.pet import Effect, Pet, apply, has_left, hungered, lay
+from clawd_wrap.game.pet import CLOCK_SLACK, Effect, Pet, apply, has_left, hungered, lay
 from clawd_wrap.store import Db, documents, pets
+
+_DEPARTURE = "departure"
 
 
 class Meal(NamedTuple):
@@ -41,6 +43,10 @@ def new_commits(db: Db, commit_ids: Iterable[str]) -> list[Effect]:
 def resident(db: Db, project: str, now: float) -> Pet:
     """The project's pet, after laying the first egg or seeing off a pet that was alone for a week."""
     pet = pets.focused(db, project)
+    if pet is not None and (predecessor := left_by_mistake(db, pet, now)):
+        documents.delete(db, _DEPARTURE, str(pet.seed))
+        pets.succeed(db, pet._replace(status="retired"), predecessor)
+        pets.save(db, pet := predecessor)
     if pet is not None and (in_ci() or not has_left(pet, now)):
         return pet
     egg = new_egg(db, now)
@@ -48,7 +54,20 @@ def resident(db: Db, project: str, now: float) -> Pet:
         pets.save_focus_map(db, pets.focus_map(db) | {pets.EVERYWHERE: egg.seed})
     else:
         pets.succeed(db, hungered(pet, now)._replace(status="left"), egg)
+        documents.put(db, _DEPARTURE, str(egg.seed), [pet.seed, pet.hp])
     return egg
+
+
+def left_by_mistake(db: Db, successor: Pet, now: float) -> Pet | None:
+    """The pet that `successor` replaced, as it was, if its week away was only a clock that has since come back."""
+    if now >= successor.laid_at - CLOCK_SLACK or not (departure := documents.get(db, _DEPARTURE, str(successor.seed))):
+        return None
+    seed, hp = departure
+    fields = documents.get(db, "pet", str(seed))
+    pet = Pet(**fields) if fields else None
+    if pet is None or pet.status != "left" or has_left(pet, now):
+        return None
+    return pet._replace(status="active", hp=hp)
 
 
 def new_egg(db: Db, now: float) -> Pet:
