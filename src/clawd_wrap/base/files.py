@@ -1,9 +1,13 @@
 """Reading files as people save them, writing them whole or not at all, and telling their age."""
 
 import os
+import re
 import time
+from contextlib import suppress
 
 import webencodings
+
+_SESSION_FILE = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}(?:\.frames|\.own)?"
 
 
 def decode(data: bytes) -> str:
@@ -24,9 +28,9 @@ def encode_like(original: bytes, text: str) -> bytes:
 
 
 def write_atomically(path: str, data: bytes, *, mode: int = 0o600, durable: bool = False) -> None:
-    """Replace a file in one step, through symlinks. An existing file keeps its mode."""
+    """Replace a file in one step, through symlinks. An existing file keeps its mode and its owner."""
     target = os.path.realpath(path)
-    os.makedirs(os.path.dirname(target), mode=0o700, exist_ok=True)
+    make_folder(os.path.dirname(target))
     if os.path.exists(target):
         mode = os.stat(target).st_mode & 0o7777
     draft = f"{target}.{os.urandom(4).hex()}.tmp"
@@ -34,6 +38,7 @@ def write_atomically(path: str, data: bytes, *, mode: int = 0o600, durable: bool
         with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
             file.write(data)
             file.flush()
+            keep_owner(file.fileno(), target if os.path.exists(target) else os.path.dirname(target))
             os.fchmod(file.fileno(), mode)
             if durable:
                 os.fsync(file.fileno())
@@ -41,6 +46,21 @@ def write_atomically(path: str, data: bytes, *, mode: int = 0o600, durable: bool
     finally:
         if os.path.exists(draft):
             os.unlink(draft)
+
+
+def make_folder(path: str, mode: int = 0o700) -> None:
+    if not os.path.isdir(path):
+        make_folder(parent := os.path.dirname(os.path.abspath(path)), 0o777)
+        os.makedirs(path, mode, exist_ok=True)
+        keep_owner(path, parent)
+
+
+def keep_owner(new: str | int, model: str) -> None:
+    """What root writes among a user's files, as under sudo or in a container, must stay that user's."""
+    if os.geteuid() == 0:
+        with suppress(OSError):  # a mount may not know owners
+            status = os.stat(model)
+            os.chown(new, status.st_uid, status.st_gid, follow_symlinks=isinstance(new, int))
 
 
 def is_newer(path: str | bytes, moment: float) -> bool:
@@ -52,14 +72,15 @@ def is_newer(path: str | bytes, moment: float) -> bool:
 
 
 def remove_older(folder: str, seconds: float) -> None:
-    """Also the files that far in the future, which a clock that jumped has left."""
+    """Deletes the old files of agents' sessions, and nothing else: CLAWD_HOME may hold the user's own files too.
+
+    Also those that far in the future, which a clock that jumped has left.
+    """
     try:
-        names = os.listdir(folder)
+        names = [name for name in os.listdir(folder) if re.fullmatch(_SESSION_FILE, name)]
     except OSError:
         return
     for name in names:
-        try:
+        with suppress(OSError):
             if abs(time.time() - os.path.getmtime(path := os.path.join(folder, name))) > seconds:
                 os.unlink(path)
-        except OSError:
-            continue

@@ -115,9 +115,10 @@ def test_toasts_go_to_a_live_mod_and_come_back_when_it_dies(session):
 
 
 def test_the_end_of_a_session_clears_the_heartbeats_of_killed_ones(session):
-    for name in (session.id, "alive", "killed"):
+    killed = "0a1b2c3d-0000-4000-8000-0123456789ab"
+    for name in (session.id, "alive", killed):
         pane.beat(name)
-    os.utime(pane.heartbeat_path("killed"), (0, 0))
+    os.utime(pane.heartbeat_path(killed), (0, 0))
     session.send("session-end-clear")
     assert os.listdir(os.path.dirname(pane.heartbeat_path("alive"))) == ["alive"]
 
