@@ -103,3 +103,12 @@ def test_a_start_up_line_whose_functions_are_gone(failures, cli, home):
     assert failures() == []
     (home / "clawd" / "shell" / "init.zsh").unlink()
     assert "clawd install --shell zsh" in failures()[0]
+
+
+def test_a_damaged_store_is_found_and_rebuilt(failures, cli, home):
+    cli("pet")
+    with open(home / "clawd/clawd.db", "r+b") as store:
+        store.seek(-4096, 2)
+        store.write(bytes(4096))
+    (failure,) = failures()
+    assert failure.startswith("store: the store was damaged") and failures() == []

@@ -46,3 +46,24 @@ def test_a_replay_that_is_scanned_does_not_count_again(clawd, project, witness):
     (project / "saved").write_text(clawd("last", "--log").stdout)
     assert "counted before" in clawd("scan", "saved").stdout
     assert len(ask("history")["runs"]) == 1
+
+
+def test_only_our_own_logs_are_pruned_and_none_while_the_settings_are_unreadable(home):
+    ours, theirs = home / "clawd/logs" / log_with().save(), home / "clawd/logs/server.log"
+    for path in (ours, theirs):
+        path.touch()
+        os.utime(path, (0, 0))
+    (home / "clawd/config.toml").write_text("log_days = 3650\nname = Bob\n")
+    assert RunLog(load_settings()).save() is None and ours.exists()
+    log_with().save()
+    assert (ours.exists(), theirs.exists()) == (False, True)
+
+
+@pytest.mark.parametrize("repeats", [1, 9000])
+def test_a_secret_is_masked_across_reads_and_cuts(monkeypatch, repeats):
+    monkeypatch.setenv("DEPLOY_TOKEN", "QQQQ1ZZZZ")
+    log = log_with(log_limit_kb=16)
+    for chunk in [b"\xff QQQQ", b"1ZZZZ"] * repeats:
+        log.feed(chunk)
+    data = read_log(log.save())
+    assert data.startswith(b"\xff [redacted]") and b"Q" not in data and b"Z" not in data

@@ -15,13 +15,13 @@ GROUPS = {
     "Characters": ("gallery", "simulate"),
     "Claude Code": ("rule", "ask", "memory", "usage", "statusline", "hook"),
     "Set-up": ("install", "uninstall", "doctor", "shell-init", "config"),
-    "Upkeep": ("plugins", "export", "import", "log"),
+    "Upkeep": ("plugins", "export", "import", "forget", "log"),
 }
 
 _SHARED_MODULES = {
     "agents": ("hook", "statusline", "mod"),
     "characters": ("gallery", "simulate"),
-    "data": ("export", "import", "log"),
+    "data": ("export", "import", "forget", "log"),
     "install": ("uninstall", "shell-init"),
     "opinion": ("ask", "memory", "usage"),
     "pet": ("whoami", "hide", "show", "card"),

@@ -1,4 +1,4 @@
-"""What clawd keeps: moving it, and the fault log."""
+"""What clawd keeps: moving it, deleting it, and the fault log."""
 
 import os
 import time
@@ -9,8 +9,11 @@ import click
 from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.base.faults import log_path, log_tail
 from clawd_wrap.base.files import write_atomically
-from clawd_wrap.base.text import plural
+from clawd_wrap.base.text import inert, plural
+from clawd_wrap.cli.screen import can_ask, looking, yes_option
 from clawd_wrap.ledger.export import export, take_in
+from clawd_wrap.ledger.forgetting import forget
+from clawd_wrap.store.connection import damaged_copies
 
 
 @click.command("export")
@@ -19,7 +22,7 @@ from clawd_wrap.ledger.export import export, take_in
 def export_command(file: str | None, output: str | None) -> None:
     """Write pets, ledger and settings to one file.
 
-    Without FILE, or with -, they go to standard output. Run logs stay behind.
+    Without FILE, or with -, they go to standard output. Run logs stay behind, and secrets are masked.
     """
     destination = output or file or "-"
     if destination == "-":
@@ -40,6 +43,26 @@ def import_command(file: IO[bytes]) -> None:
     click.echo(f"Imported {plural(arrival.pets, 'new pet')} and {plural(arrival.runs, 'run')}. See `clawd roster`.")
     for name in arrival.kept_files:
         click.echo(f"This machine's {name} differs from the export's, and was kept.")
+
+
+@click.command("forget")
+@yes_option
+def forget_command(yes: bool) -> None:
+    """Delete all that is kept of this project.
+
+    Its runs, logs, fights, rules and chats go. The pet stays.
+    """
+    with looking() as (_, project):
+        question = f"Delete the runs, logs, fights and rules of {inert(project)}?"
+    if not (yes or can_ask()):
+        raise ClawdError("nothing was deleted: there is no terminal to ask on, so pass --yes")
+    if not (yes or click.confirm(question)):
+        click.echo("Nothing was deleted.")
+        return
+    runs, logs = forget(project)
+    click.echo(f"Forgot {inert(project)}: {plural(runs, 'run')}, {plural(logs, 'log')}, its fights and its rules.")
+    for path in damaged_copies():
+        click.echo(f"The damaged store {inert(path)} may still hold some of it; that file is yours to delete.")
 
 
 @click.command("log")

@@ -5,9 +5,11 @@ import time
 
 import click
 
+from clawd_wrap.base.secrets import mask_command
 from clawd_wrap.base.text import inert, shorten
 from clawd_wrap.cli.screen import can_ask, looking
 from clawd_wrap.diagnose.rematch import Step, passed_since, plan_rematch
+from clawd_wrap.diagnose.replay import environment_for
 from clawd_wrap.run.again import run_wrapped
 
 
@@ -18,7 +20,7 @@ from clawd_wrap.run.again import run_wrapped
 def rematch_command(boss: str | None, yes: bool, dry_run: bool) -> None:
     """Rerun only the failing tests.
 
-    They run from the same folder and through the same launcher as before. The exit status is theirs.
+    They run with the same folder, launcher and variables as before. The exit status is theirs.
     """
     with looking() as (db, project):
         plan = plan_rematch(db, project, boss)
@@ -36,9 +38,10 @@ def rematch_command(boss: str | None, yes: bool, dry_run: bool) -> None:
 def _run(steps: list[Step], *options: str) -> None:
     """Exits with the first status that is not 0. A step that a signal ended is the last."""
     first_failure = 0
-    for step in steps:
+    environments = [environment_for(step.original) for step in steps]  # before any step runs
+    for step, environment in zip(steps, environments, strict=True):
         click.echo(click.style(f"$ {shorten(_spell(step), 300)}", dim=True), err=True)
-        status = run_wrapped(step.argv, step.cwd, *options)
+        status = run_wrapped(step.argv, step.cwd, *options, environment=environment)
         first_failure = first_failure or status
         if status > 128:
             break
@@ -62,4 +65,4 @@ def _offer(steps: list[Step], news: str) -> bool:
 
 def _spell(step: Step) -> str:
     folder = os.path.relpath(step.cwd)
-    return inert(("" if folder == "." else f"cd {shlex.quote(folder)} && ") + shlex.join(step.argv))
+    return inert(("" if folder == "." else f"cd {shlex.quote(folder)} && ") + mask_command(shlex.join(step.argv)))

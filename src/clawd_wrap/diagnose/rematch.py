@@ -6,9 +6,11 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from clawd_wrap.base.errors import ClawdError
+from clawd_wrap.base.secrets import MARK
 from clawd_wrap.cmdline.detect import detect_argv
 from clawd_wrap.compare.coverage import covers, holds
 from clawd_wrap.compare.suite import FailingTest
+from clawd_wrap.diagnose.replay import was_run_here
 from clawd_wrap.ledger.sources import sightings
 from clawd_wrap.registry.plugins import installed
 from clawd_wrap.sdk.outcome import Failure
@@ -23,6 +25,8 @@ _ARGUMENT_BYTES = 100_000  # Linux refuses a single argument over 128 KiB
 class Step(NamedTuple):
     cwd: str
     argv: tuple[str, ...]
+    original: RunRecord
+    """The run whose surroundings it needs."""
 
 
 class Rematch(NamedTuple):
@@ -52,8 +56,8 @@ def passed_since(db: Db, project: str, moment: float) -> bool:
 def _replayable(db: Db, key: SuiteKey) -> list[RunRecord]:
     """Whole-suite runs first, then the latest. Only what clawd itself ran: never a command from a log or an import."""
     mine = [run for run in runs.latest(db, key.project, _RUNS_SEARCHED) if (run.boss, run.root) == (key.boss, key.root)]
-    ran = [run for run in mine if run.source == "wrapper" and run.argv and run.result.event != "nothing"]
-    return sorted(ran, key=lambda run: (bool(run.selection.filters), bool(run.selection.paths)))
+    ran = [run for run in mine if was_run_here(run) and run.result.event != "nothing"]
+    return sorted(ran, key=lambda run: (run.variables is None, bool(run.selection.filters), bool(run.selection.paths)))
 
 
 def _plan(key: SuiteKey, tests: list[FailingTest], candidates: list[RunRecord]) -> Rematch:
@@ -68,7 +72,11 @@ def _plan(key: SuiteKey, tests: list[FailingTest], candidates: list[RunRecord]) 
     steps = [step for index, failures in left.items() if failures for step in _steps(candidates[index], failures)]
     if not steps:
         raise ClawdError("the failing tests are no longer in their files, so rerun the whole suite")
-    return Rematch(key, steps, [Step(candidates[index].cwd, candidates[index].argv) for index in groups])
+    return Rematch(key, steps, [_as_it_was(candidates[index]) for index in groups])
+
+
+def _as_it_was(run: RunRecord) -> Step:
+    return Step(run.cwd, run.argv, run)
 
 
 def _gone_from_their_files(root: str, tests: list[FailingTest]) -> set[str]:
@@ -82,6 +90,8 @@ def _includes(run: RunRecord, test: FailingTest) -> bool:
 
 
 def _steps(run: RunRecord, failures: list[Failure]) -> list[Step]:
+    if any(MARK in failure.name for failure in failures):  # the runner knows it by another name
+        return [_as_it_was(run)]
     found = detect_argv(run.argv)
     invocation = next((each for each in found if each.boss == run.boss), next(iter(found), None))
     commands = None
@@ -91,10 +101,10 @@ def _steps(run: RunRecord, failures: list[Failure]) -> list[Step]:
     if not commands or invocation is None:
         raise ClawdError(f"cannot pick single {run.boss} tests through `{run.command}`; rerun that command instead")
     if any(sum(map(len, command)) > _ARGUMENT_BYTES for command in commands):
-        return [Step(run.cwd, run.argv)]
+        return [_as_it_was(run)]
     # A command taken out of `bash -c 'cd x && ...'` has lost its cd; one with -C still moves by itself.
     moves_itself = invocation.argv == run.argv or detect_argv(invocation.argv)[0].folder != "."
-    return [Step(run.cwd if moves_itself else folder, tuple(command)) for command in commands]
+    return [Step(run.cwd if moves_itself else folder, tuple(command), run) for command in commands]
 
 
 def _seen_from(folder: str, root: str, failure: Failure) -> Failure:

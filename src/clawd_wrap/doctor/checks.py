@@ -24,7 +24,8 @@ from clawd_wrap.render.creature import creature_for
 from clawd_wrap.settings import load_settings, settings_path
 from clawd_wrap.shells.dialects import dialect_of
 from clawd_wrap.shells.saved import SHELLS, saved_path
-from clawd_wrap.store import reading
+from clawd_wrap.store.connection import check as check_store
+from clawd_wrap.store.connection import damaged_copies, store_path
 
 
 def examine() -> Iterator[Finding]:
@@ -71,12 +72,17 @@ def _runners() -> Iterator[Finding]:
 
 
 def _store() -> Iterator[Finding]:
-    with reading():
-        folder = Path(state_path())
-    if os.access(next(path for path in (folder, *folder.parents) if path.exists()), os.W_OK):
-        yield Finding("store", "ok", str(folder))
-    else:
+    folder = Path(state_path())
+    if not os.access(next(path for path in (folder, *folder.parents) if path.exists()), os.W_OK):
         yield Finding("store", "fail", f"{folder} is read-only", "Make it writable, or set CLAWD_HOME.")
+    elif os.path.exists(store_path()) and (loss := check_store()):
+        yield Finding("store", "fail", loss, "It works again now. Check the disk that holds it.")
+    else:
+        yield Finding("store", "ok", str(folder))
+        for path in damaged_copies():
+            yield Finding(
+                "store", "note", f"a damaged store was set aside as {path}", "Delete it if nothing is missed."
+            )
 
 
 def _shells() -> Iterator[Finding]:

@@ -52,6 +52,7 @@ def examine(runs: Iterable[Run]) -> list[Case]:
 
 def placed(run: Run) -> Case:
     """The case before anything is looked up."""
+    run = run.masked()
     place = locate(os.path.join(run.cwd, run.folder), run.outcome.boss or "")
     run = run._replace(outcome=rebase_outcome(run.outcome, place), selection=rebase_selection(run.selection, place))
     outcome = run.outcome._replace(verdict="crashed") if run.interrupted else run.outcome

@@ -8,6 +8,7 @@ from typing import IO, Any, NamedTuple
 from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.base.files import decode, write_atomically
 from clawd_wrap.base.folders import config_path
+from clawd_wrap.base.secrets import mask_urls
 from clawd_wrap.store import reading, transfer, writing
 
 FORMAT = 1
@@ -26,8 +27,12 @@ def export() -> bytes:
         dumped = transfer.dump(db)
     folder = Path(config_path())
     paths = [*folder.glob("config.toml"), *folder.glob("characters/*.json")]
-    files = {path.relative_to(folder).as_posix(): decode(path.read_bytes()) for path in paths}
+    files = {path.relative_to(folder).as_posix(): _text_of(path) for path in paths}
     return json.dumps({"clawd_export": FORMAT, **dumped, "files": files}).encode() + b"\n"
+
+
+def _text_of(path: Path) -> str:
+    return mask_urls(decode(path.read_bytes()))
 
 
 def take_in(source: IO[bytes], now: float) -> Arrival:
@@ -65,6 +70,6 @@ def _is_ours(name: str) -> bool:
 def _place(path: str, data: bytes) -> bool:
     """False if another file is in the way."""
     if os.path.exists(path):
-        return decode(Path(path).read_bytes()).encode() == data
+        return _text_of(Path(path)) == mask_urls(data.decode())
     write_atomically(path, data)
     return True

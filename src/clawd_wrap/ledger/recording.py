@@ -11,6 +11,7 @@ from clawd_wrap.ledger.once import is_new
 from clawd_wrap.ledger.reports import note_run_time
 from clawd_wrap.ledger.run import Run
 from clawd_wrap.pet.feeding import feed
+from clawd_wrap.settings import load_settings
 from clawd_wrap.store import Db, runs, suites
 from clawd_wrap.store.pruning import prune
 from clawd_wrap.store.runs import RunRecord
@@ -33,7 +34,8 @@ def _enter(db: Db, case: Case) -> RunRecord:
     meal = feed(db, project, [effect_of(result)], now)
     entry = runs.add(db, _entry(case, result)._replace(new_level=meal.new_level, hatched=meal.hatched))
     note_run_time(db, entry)
-    prune(db, entry.id, now)
+    if not load_settings().problems:
+        prune(db, entry.id, now)
     return entry
 
 

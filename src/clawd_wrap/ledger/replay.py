@@ -1,12 +1,15 @@
 """A saved log as plain lines: whole, or just one test's failure."""
 
+import os
 import re
+import shlex
 import time
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import islice
 
 from clawd_wrap.base.errors import ClawdError
+from clawd_wrap.base.secrets import hide, secret_values
 from clawd_wrap.base.text import inert, shorten
 from clawd_wrap.ledger.digest import Digest
 from clawd_wrap.ledger.logs import read_log
@@ -38,7 +41,8 @@ def _plain_lines(run: RunRecord) -> list[str]:
         reason = "its log has been deleted" if run.log else "no log was kept of it"
         raise ClawdError(f"cannot show that run: {reason} (see the settings logs and log_days)")
     stream = Lines()
-    text = stream.feed(data) + stream.flush()
+    # Masked when it was saved, unless by an earlier release, or colours stood in the middle of a secret.
+    text = hide(stream.feed(data) + stream.flush(), secret_values(os.environ, shlex.join(run.argv)))
     return [inert(line.rpartition("\r")[2].expandtabs()) for line in text.split("\n")[1:]]
 
 

@@ -2,8 +2,11 @@
 
 from typing import NamedTuple
 
+from clawd_wrap.base.secrets import mask_command
 from clawd_wrap.sdk.outcome import Outcome
 from clawd_wrap.sdk.selection import Selection
+from clawd_wrap.store.masking import masked_outcome, masked_selection
+from clawd_wrap.store.runs import Variables
 
 
 class Run(NamedTuple):
@@ -29,3 +32,12 @@ class Run(NamedTuple):
     """A run whose key the ledger has seen is not counted again."""
     aliases: tuple[str, ...] = ()
     """Keys under which another witness might report this same run."""
+    variables: Variables | None = None
+
+    def masked(self) -> "Run":
+        """With no secret left, but in what a replay needs: `argv` and `variables`."""
+        return self._replace(
+            command=mask_command(self.command),
+            selection=masked_selection(self.selection, [self.command]),
+            outcome=masked_outcome(self.outcome, self.command),
+        )

@@ -29,15 +29,16 @@ def examine_scan(found: Sequence[LoggedRun], *, cwd: str, now: float, key: str, 
 
 def _placed(logged: LoggedRun, cwd: str, now: float) -> Run:
     """The run as seen from its suite's root."""
-    outcome, command = logged.outcome, shorten(logged.call.line.replace("\n", "; "), _COMMAND_LIMIT)
+    outcome, command = logged.outcome, logged.call.line.replace("\n", "; ")
     if not logged.own_spelling:  # under other names, the known failures would look fixed
         outcome = outcome._replace(failures=(), passed_names=frozenset(), skipped_names=frozenset())
     unplaced = Run(outcome, "scan", cwd, now, command)
     run = with_invocation(unplaced, logged.call.invocations)
     if not _is_within(cwd, run.folder):
         run = with_invocation(unplaced, ())
+    run = run.masked()
     place = locate(os.path.join(cwd, run.folder), outcome.boss or "")
-    outcome, selection = rebase_outcome(outcome, place), rebase_selection(run.selection, place)
+    outcome, selection = rebase_outcome(run.outcome, place), rebase_selection(run.selection, place)
     return run._replace(outcome=outcome, selection=selection, folder=place.root)
 
 

@@ -28,6 +28,7 @@ _FILE_NAME = r"[0-9]+-[0-9a-f]{8}\.json"
 
 
 def spool(folder: str, run: Run) -> None:
+    run = run.masked()._replace(argv=(), variables=None)
     fields = run._asdict() | {"outcome": encode_outcome(run.outcome)}
     write_atomically(os.path.join(folder, f"{time.time_ns()}-{os.urandom(4).hex()}.json"), json.dumps(fields).encode())
 
@@ -54,7 +55,7 @@ def _take(folder: int, name: str, session: str, now: float) -> None:
     try:
         run = _unspool(_read(folder, name))
         # No argv and no log: nothing that the sandbox wrote is ever run or opened outside it.
-        run = run._replace(source="wrapper", session=session, argv=(), log=None, key=f"spool {name}")
+        run = run._replace(source="wrapper", session=session, argv=(), variables=None, log=None, key=f"spool {name}")
         cases = examine([run._replace(finished_at=min(run.finished_at, now))])
         with writing(patience=5) as db:
             enter(db, cases)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from clawd_wrap.base.secrets import mask_command
 from clawd_wrap.base.text import shorten
 from clawd_wrap.ledger.run import Run
 from clawd_wrap.sdk.selection import Invocation, Selection
@@ -18,4 +19,4 @@ def with_invocation(run: Run, invocations: Sequence[Invocation]) -> Run:
         ((selection, folder),) = asked
         if folder is not None:
             return run._replace(selection=selection, folder=folder)
-    return run._replace(selection=Selection(target=shorten(run.command, 500) or UNKNOWN_COMMAND))
+    return run._replace(selection=Selection(target=shorten(mask_command(run.command), 500) or UNKNOWN_COMMAND))

@@ -26,6 +26,10 @@ def main(arguments: list[str]) -> None:
 def run(options: Options) -> NoReturn:
     environment = original_environment()
     options.nested = _is_nested()
+    if options.report and os.path.isfile(options.report):
+        from clawd_wrap.run.report_file import withdraw_report
+
+        withdraw_report(options.report)
     if is_disabled() or (options.nested and options.report is None):
         Program(options.argv, environment).become()
     program = Program(options.argv, {**environment, MARKER.encode(): os.fsencode(_marker_value())})

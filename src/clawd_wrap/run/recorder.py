@@ -1,6 +1,5 @@
 """Watches a run's output, after the user has seen it, and enters what it finds in the ledger."""
 
-import json
 import os
 import shlex
 import time
@@ -9,21 +8,23 @@ from clawd_wrap.base import faults
 from clawd_wrap.base.environment import claude_session, spool_folder
 from clawd_wrap.cmdline.detect import detect_argv
 from clawd_wrap.ledger.digest import Digest
-from clawd_wrap.ledger.examining import examine
+from clawd_wrap.ledger.examining import Case, examine
 from clawd_wrap.ledger.logs import RunLog
 from clawd_wrap.ledger.recording import enter, unrecorded
 from clawd_wrap.ledger.run import Run
 from clawd_wrap.ledger.spool import spool
 from clawd_wrap.ledger.tree import TreeWatch
+from clawd_wrap.ledger.variables import capture
 from clawd_wrap.ledger.witness import with_invocation
-from clawd_wrap.output.report import report
 from clawd_wrap.output.scanner import Scanner
 from clawd_wrap.run.options import Options
 from clawd_wrap.run.progress import ProgressWriter
+from clawd_wrap.run.report_file import write_report
 from clawd_wrap.run.summary import print_summary
 from clawd_wrap.sdk.outcome import Outcome, Progress
 from clawd_wrap.settings import load_settings
-from clawd_wrap.store import StoreError, writing
+from clawd_wrap.store import StoreError, StoreRebuiltError, writing
+from clawd_wrap.store.masking import masked_outcome
 from clawd_wrap.store.runs import RunRecord
 
 _STORE_PATIENCE = 3
@@ -36,7 +37,8 @@ class Recorder:
         self._cwd = os.getcwd()
         self._tree = TreeWatch(self._cwd)
         self._settings = load_settings()
-        self._log = RunLog(self._settings)
+        self._log = RunLog(self._settings, shlex.join(options.argv))
+        self._variables = None if options.nested else capture(os.environ)
         self._invocations = detect_argv(options.argv)
         self._scanner = Scanner(self._invocations, runner=options.runner)
         self._scanner.warm_up()
@@ -63,7 +65,7 @@ class Recorder:
         outcomes = self._scanner.finish(exit_code)
         if self._last_round and all(outcome.verdict in ("crashed", "empty") for outcome in outcomes):
             outcomes = []  # leaving watch mode is no round of its own
-        self._write_report(outcomes or self._last_round, exit_code)
+        self._write_report([_unless_killed(each, exit_code) for each in outcomes] or self._last_round, exit_code)
         # A Ctrl-C that the runner swallowed, as a debugger does, interrupted nothing.
         stopped = exit_code > 128 or not all(outcome.complete for outcome in outcomes)
         self._settle(outcomes, interrupted=interrupted and stopped)
@@ -86,13 +88,19 @@ class Recorder:
             return
         cases = examine(runs)
         try:
-            with writing(patience=_STORE_PATIENCE) as db:
-                self._progress.stop(db)
-                records = enter(db, cases)
-            self._records = records or self._records
+            try:
+                self._enter(cases)
+            except StoreRebuiltError:
+                self._enter(cases)
         except StoreError as error:
             self._records = [unrecorded(run) for run in runs]
             self._keep_for_later(runs, error)
+
+    def _enter(self, cases: list[Case]) -> None:
+        with writing(patience=_STORE_PATIENCE) as db:
+            self._progress.stop(db)
+            records = enter(db, cases)
+        self._records = records or self._records
 
     def _as_run(self, outcome: Outcome) -> Run:
         now, argv = time.time(), tuple(self._options.argv)
@@ -100,6 +108,7 @@ class Recorder:
             duration=max(now - self._round_started, 0),
             session=claude_session(),
             rematch=self._options.rematch,
+            variables=self._variables,
             aliases=tuple(digest.key for digest in self._digests.values()),
         )
         return with_invocation(run, self._invocations)
@@ -116,8 +125,11 @@ class Recorder:
         if not (path := self._options.report):
             return
         partial = any(invocation.partial for invocation in self._invocations)
-        try:
-            with open(path, "w", encoding="utf-8") as file:
-                file.write(json.dumps(report(outcomes, partial=partial, exit_code=exit_code)) + "\n")
-        except OSError as error:
-            faults.warn(f"cannot write the report {path}: {error.strerror}", error)
+        masked = [masked_outcome(outcome, shlex.join(self._options.argv)) for outcome in outcomes]
+        write_report(path, masked, partial=partial, exit_code=exit_code)
+
+
+def _unless_killed(outcome: Outcome, exit_code: int) -> Outcome:
+    """A command that a signal ended may have had more to run than the summary that it printed."""
+    killed = exit_code > 128 and outcome.verdict == "passed"
+    return outcome._replace(verdict="crashed", complete=False) if killed else outcome

@@ -2,25 +2,36 @@
 
 import os
 import sqlite3
-import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
+from json import JSONDecodeError
 
 from clawd_wrap.base.errors import ClawdError
+from clawd_wrap.base.files import keep_owner, make_folder
 from clawd_wrap.base.folders import state_path
 from clawd_wrap.store import schema
 
 Db = sqlite3.Connection
 
-_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_EMPTIED = "the store was found empty: its pets, rules and run history are lost; `clawd import` brings back an export"
 
 
 class StoreError(ClawdError):
     pass
 
 
+class StoreRebuiltError(StoreError):
+    """The transaction met damage and was lost. The next one will find a sound store."""
+
+
 def store_path() -> str:
     return state_path("clawd.db")
+
+
+def damaged_copies() -> list[str]:
+    import glob
+
+    return sorted(glob.glob(f"{glob.escape(store_path())}.damaged-*[0-9]"))
 
 
 def revision_path() -> str:
@@ -33,11 +44,12 @@ def reading(*, patience: float = 5) -> Iterator[Db]:
     """A consistent view. Creates nothing: a store that does not exist yet reads as an empty one."""
     path = store_path()
     with _explained(path):
-        db = _begin(path if os.path.exists(path) else ":memory:", "BEGIN", patience)
-        try:
-            yield db
-        finally:
-            db.close()
+        if os.path.exists(path):
+            with _transaction(path, "BEGIN", patience) as db:
+                yield db
+        else:
+            with closing(_begin(":memory:", "BEGIN", patience)) as db:
+                yield db
 
 
 @contextmanager
@@ -45,42 +57,86 @@ def writing(*, patience: float = 30) -> Iterator[Db]:
     """Commits if the block ends normally. Waits up to `patience` seconds for other writers."""
     path = store_path()
     with _explained(path):
-        db, inode = _begin_writing(path, patience)
-        try:
+        _create(path)
+        with _transaction(path, "BEGIN IMMEDIATE", patience) as db:
             yield db
             changed = db.total_changes
             db.execute("COMMIT")
-        except sqlite3.DatabaseError as error:
-            if _is_damage(error):
-                raise StoreError(_set_aside(path, inode)) from error
-            raise
-        finally:
-            db.close()
     if changed:
         _bump_revision()
 
 
-def _begin_writing(path: str, patience: float) -> tuple[Db, int]:
-    inode = _create(path)
+def check() -> str | None:
+    """Reads every page and tries a write. A damaged store is rebuilt, and the answer says what that cost."""
+    from clawd_wrap.store import salvage
+
+    path = store_path()
+    with _explained(path):
+        if _was_emptied(path):
+            loss: str | None = _EMPTIED
+            os.unlink(revision_path())
+        else:
+            loss = None if salvage.is_sound(path) else salvage.rebuild(path, os.stat(path).st_ino)
+    with writing(patience=5) as db:
+        db.execute(f"PRAGMA user_version = {schema.VERSION}")
+    return loss
+
+
+def compact() -> None:
+    """Deleted text stays in the file's free pages until this."""
+    path = store_path()
+    with _explained(path), closing(sqlite3.connect(path, timeout=30, isolation_level=None)) as db:
+        db.execute("VACUUM")
+
+
+@contextmanager
+def _transaction(path: str, begin: str, patience: float) -> Iterator[Db]:
+    if _was_emptied(path):
+        _warn(_EMPTIED)
+    inode = os.stat(path).st_ino
     try:
-        return _begin(path, "BEGIN IMMEDIATE", patience), inode
+        db = _begin(path, begin, patience)
     except sqlite3.DatabaseError as error:
-        if not _is_damage(error):
-            raise
-        from clawd_wrap.base import faults
+        _mend_or_raise(path, inode, error)
+        db, inode = _begin(path, begin, patience), os.stat(path).st_ino
+    try:
+        with closing(db):
+            yield db
+    except (sqlite3.DatabaseError, JSONDecodeError) as error:
+        _mend_or_raise(path, inode, error)
+        raise StoreRebuiltError("the damaged store has been rebuilt; try again") from error
 
-        faults.warn(_set_aside(path, inode), error)
-    inode = _create(path)
-    return _begin(path, "BEGIN IMMEDIATE", patience), inode
+
+def _mend_or_raise(path: str, inode: int, error: Exception) -> None:
+    from clawd_wrap.store import salvage
+
+    if not (salvage.is_damage(error) or (isinstance(error, JSONDecodeError) and not salvage.is_sound(path))):
+        raise error
+    if loss := salvage.rebuild(path, inode):
+        _warn(loss, error)
+        _bump_revision()
 
 
-def _create(path: str) -> int:
+def _warn(message: str, error: Exception | None = None) -> None:
+    from clawd_wrap.base import faults
+
+    faults.warn(message, error)
+
+
+def _was_emptied(path: str) -> bool:
+    """SQLite takes an empty file for a new store, but the revision shows that this one has been written to."""
+    return os.path.getsize(path) <= 1 and os.path.exists(revision_path())
+
+
+def _create(path: str) -> None:
     """Make the file private before SQLite would make it public."""
     if not os.path.exists(path):
-        os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
+        make_folder(os.path.dirname(path))
+        with suppress(OSError):
+            os.unlink(revision_path())  # of a store that the user deleted
         with suppress(FileExistsError):
             os.close(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600))
-    return os.stat(path).st_ino
+            keep_owner(path, os.path.dirname(path))
 
 
 def _begin(path: str, begin: str, patience: float) -> Db:
@@ -109,19 +165,6 @@ def _upgrade(db: Db, path: str) -> None:
     db.execute("COMMIT")
 
 
-def _is_damage(error: sqlite3.Error) -> bool:
-    return getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE
-
-
-def _set_aside(path: str, inode: int) -> str:
-    aside = f"{path}.damaged-{time.strftime('%Y%m%d-%H%M%S')}-{inode}"
-    with suppress(FileNotFoundError):
-        if os.stat(path).st_ino == inode:  # else another writer has already replaced it
-            os.rename(path, aside)
-            os.rename(f"{path}-journal", f"{aside}-journal")
-    return f"the store was damaged; it is kept as {aside} and a new one takes its place"
-
-
 @contextmanager
 def _explained(path: str) -> Iterator[None]:
     try:
@@ -129,7 +172,7 @@ def _explained(path: str) -> Iterator[None]:
     except sqlite3.Error as error:
         raise StoreError(f"cannot use the store {path}: {error}") from error
     except OSError as error:
-        if not path.startswith(str(error.filename)):
+        if not (path.startswith(str(error.filename)) or str(error.filename).startswith(f"{path}.")):
             raise
         raise StoreError(f"cannot use the store {path}: {error.strerror}") from error
 
@@ -139,5 +182,6 @@ def _bump_revision() -> None:
         descriptor = os.open(revision_path(), os.O_WRONLY | os.O_CREAT, 0o600)
         try:
             os.write(descriptor, os.urandom(8).hex().encode() + b"\n")
+            keep_owner(descriptor, store_path())
         finally:
             os.close(descriptor)

@@ -4,15 +4,25 @@ import json
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from clawd_wrap.base.secrets import mask_command
 from clawd_wrap.compare.result import Result, Tests
 from clawd_wrap.sdk.outcome import Failure, Outcome
 from clawd_wrap.sdk.selection import Selection
 from clawd_wrap.store.connection import Db
 from clawd_wrap.store.documents import storable
+from clawd_wrap.store.masking import masked_selection
 from clawd_wrap.store.suites import decode_selection
 
 _TEST_LISTS = ("fixed", "broke", "revealed", "vanished", "still")
 _NAME_SETS = ("passed_names", "skipped_names", "finished_units")
+
+
+class Variables(NamedTuple):
+    """A run's environment. Private: never shown or exported."""
+
+    plain: dict[str, str]
+    digests: dict[str, str]
+    """Of the values that may be secrets."""
 
 
 class RunRecord(NamedTuple):
@@ -23,6 +33,7 @@ class RunRecord(NamedTuple):
     result: Result
     selection: Selection
     command: str
+    """With its secrets masked. Only this is shown: `argv` is private."""
     argv: tuple[str, ...]
     """Empty unless clawd itself ran the command: nothing from a log or an import is ever replayed."""
     cwd: str
@@ -37,6 +48,7 @@ class RunRecord(NamedTuple):
     new_level: int | None = None
     hatched: bool = False
     id: int = 0
+    variables: Variables | None = None
 
     @property
     def boss(self) -> str:
@@ -96,9 +108,19 @@ def decode(fields: dict[str, Any]) -> RunRecord:
     result |= {name: Tests(tuple(result[name][0]), result[name][1]) for name in _TEST_LISTS}
     result |= {name: tuple(result[name]) for name in ("flaky", "removed")}
     result["renamed"] = tuple(map(tuple, result["renamed"]))
-    return RunRecord(**fields)._replace(
+    run = RunRecord(**fields)._replace(
         outcome=decode_outcome(fields["outcome"]),
         result=Result(**result),
         selection=decode_selection(fields["selection"]),
         argv=tuple(fields["argv"]),
+        variables=Variables(*fields["variables"]) if fields.get("variables") else None,
+    )
+    return run if "variables" in fields else _masked(run)  # releases that kept no variables masked nothing
+
+
+def _masked(run: RunRecord) -> RunRecord:
+    return run._replace(
+        command=mask_command(run.command),
+        selection=masked_selection(run.selection, [run.command]),
+        result=run.result._replace(finish_with=mask_command(run.result.finish_with)),
     )

@@ -9,6 +9,7 @@ from clawd_wrap.sdk.outcome import Failure
 from clawd_wrap.sdk.selection import Selection
 from clawd_wrap.store.connection import Db
 from clawd_wrap.store.documents import storable
+from clawd_wrap.store.masking import masked_suite
 
 
 class SuiteKey(NamedTuple):
@@ -84,6 +85,7 @@ def _encode(suite: Suite) -> dict[str, Any]:
         "flips": dict(suite.flips),
         "flaky": sorted(suite.flaky),
         "paid": sorted(suite.paid),
+        "masked": True,
     }
 
 
@@ -99,4 +101,5 @@ def _decode(body: dict[str, Any]) -> Suite:
     }
     failing = {test.failure.name: test for test in tests}
     flaky, paid = frozenset(body["flaky"]), frozenset(body.get("paid", ()))  # older stores have no "paid"
-    return Suite(failing, attempts, unpaid=body["unpaid"], flips=body["flips"], flaky=flaky, paid=paid)
+    suite = Suite(failing, attempts, unpaid=body["unpaid"], flips=body["flips"], flaky=flaky, paid=paid)
+    return suite if body.get("masked") else masked_suite(suite)

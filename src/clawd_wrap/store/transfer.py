@@ -3,12 +3,13 @@
 import json
 from typing import Any
 
+from clawd_wrap.base.secrets import mask
 from clawd_wrap.game.pet import FORMS, FULL_HP, Pet
 from clawd_wrap.store import documents, pets, runs, suites
 from clawd_wrap.store.connection import Db
 from clawd_wrap.store.suites import StoredSuite, SuiteKey
 
-_OWN_KINDS = ("pet", "focus")
+_OWN_KINDS = ("pet", "focus", "departure")
 # What else lapses is the state of a chat that is open on this machine.
 _LAPSING_KINDS = ("chat rules", "opinion usage", "turn", "turn count")
 
@@ -20,10 +21,20 @@ def dump(db: Db) -> dict[str, Any]:
     return {
         "pets": [pet._asdict() for pet in pets.every(db)],
         "focus": pets.focus_map(db),
-        "documents": [[kind, key, json.loads(body), at] for kind, key, body, at in moving],
+        "documents": [[kind, key, _masked(kind, json.loads(body)), at] for kind, key, body, at in moving],
         "suites": [[key, suites.encode_stored(suites.load(db, key))] for key in keys],
-        "runs": [json.loads(body) for (body,) in db.execute("SELECT body FROM runs ORDER BY id")],
+        "runs": [_public(json.loads(body)) for (body,) in db.execute("SELECT body FROM runs ORDER BY id")],
     }
+
+
+def _public(fields: dict[str, Any]) -> dict[str, Any]:
+    """Without what only a replay needs."""
+    return runs.encode(runs.decode(fields)._replace(argv=(), variables=None))
+
+
+def _masked(kind: str, body: Any) -> Any:
+    """Rules are the only documents in the user's own words."""
+    return [[mask(text), *rest] for text, *rest in body] if kind.endswith(" rules") else body
 
 
 def merge(db: Db, dumped: dict[str, Any], now: float) -> tuple[int, int]:
@@ -62,7 +73,9 @@ def _merge_runs(db: Db, arriving: list[dict[str, Any]]) -> int:
 
 
 def _as_imported(run: runs.RunRecord) -> runs.RunRecord:
-    return run._replace(source="import", argv=(), log=None, session=None, finished_at=float(run.finished_at))
+    return run._replace(
+        source="import", argv=(), variables=None, log=None, session=None, finished_at=float(run.finished_at)
+    )
 
 
 def _identity(run: dict[str, Any]) -> tuple[str, str, float]:
@@ -84,4 +97,4 @@ def _checked_pet(fields: dict[str, Any]) -> Pet:
     )
     if not valid:
         raise ValueError(f"the pet {pet.name!r} has an impossible value")
-    return pet._replace(reaction="", topic="", topic_at=0)
+    return pet._replace(reaction="", topic="", topic_at=0, latest_at=0)

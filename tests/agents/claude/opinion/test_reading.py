@@ -2,8 +2,9 @@ import json
 
 import pytest
 
-from clawd_wrap.agents.claude.opinion.redaction import excerpt, redact
+from clawd_wrap.agents.claude.opinion.redaction import excerpt
 from clawd_wrap.agents.claude.opinion.window import read_window
+from clawd_wrap.base.secrets import mask_eagerly
 from tests.support.claude import PAYLOADS
 
 SECRET = "Zq8" + "xw" * 12
@@ -21,12 +22,12 @@ SECRET = "Zq8" + "xw" * 12
     ],
 )
 def test_secrets_are_redacted(form):
-    assert "xwxw" not in redact(f"before {form.format(SECRET)} after")
+    assert "xwxw" not in mask_eagerly(f"before {form.format(SECRET)} after")
 
 
 def test_the_value_of_a_secret_variable_is_redacted(monkeypatch):
     monkeypatch.setenv("DEPLOY_TOKEN", "correct horse")
-    assert redact("it printed correct horse") == "it printed [redacted]"
+    assert mask_eagerly("it printed correct horse") == "it printed [redacted]"
 
 
 @pytest.mark.parametrize(
@@ -41,7 +42,7 @@ def test_the_value_of_a_secret_variable_is_redacted(monkeypatch):
     ],
 )
 def test_ordinary_text_stays(text):
-    assert redact(text) == text
+    assert mask_eagerly(text) == text
 
 
 @pytest.mark.parametrize("filler", ["a ", "token", "://a:", "-", "eyJ", "token='", "-----BEGIN ", " -u a"])

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from clawd_wrap.agents.claude.hooks.calls import Call
 from clawd_wrap.base.environment import is_disabled
+from clawd_wrap.base.secrets import mask_command
 from clawd_wrap.cmdline.detect import detect_line
 from clawd_wrap.ledger.places import locate
 from clawd_wrap.ledger.run import Run
@@ -138,13 +139,14 @@ def _turns_clawd_off(line: str) -> bool:
 
 
 def _is_exactly(invocation: Invocation, run: RunRecord) -> bool:
-    return shlex.join(invocation.argv) == run.command
+    return invocation.argv == run.argv or mask_command(shlex.join(invocation.argv)) == run.command
 
 
 def _may_be(invocation: Invocation, run: RunRecord) -> bool:
     """The wrapper sees the words after the shell expanded them, and with or without a launcher such as timeout."""
-    typed, ran = f" {shlex.join(invocation.argv)}", f" {run.command}"
-    if re.search(r"[$`*?~{\[]", typed):
+    line = shlex.join(invocation.argv)
+    typed, ran = f" {mask_command(line)}", f" {run.command}"
+    if re.search(r"[$`*?~{\[]", line):
         return invocation.launcher or invocation.boss == run.boss
     return typed.endswith(ran) or ran.endswith(typed)
 

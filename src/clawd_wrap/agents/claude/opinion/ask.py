@@ -4,11 +4,11 @@ import time
 
 from clawd_wrap.agents.claude.opinion.briefing import brief
 from clawd_wrap.agents.claude.opinion.call import consult
-from clawd_wrap.agents.claude.opinion.redaction import redact
 from clawd_wrap.agents.claude.opinion.replies import one_line
 from clawd_wrap.agents.claude.opinion.talk import Talk, talking
 from clawd_wrap.base import faults
 from clawd_wrap.base.errors import ClawdError
+from clawd_wrap.base.secrets import mask_eagerly
 from clawd_wrap.settings import Settings
 
 QUESTION_LENGTH = 2000
@@ -18,7 +18,7 @@ def ask(talk: Talk, project: str, question: str, settings: Settings) -> str:
     """One line. `project` stands in where the chat is not known."""
     if len(question) > QUESTION_LENGTH:
         raise ClawdError(f"a question has at most {QUESTION_LENGTH:,} characters, and this one has {len(question):,}")
-    if not (question := redact(one_line(question))):
+    if not (question := mask_eagerly(one_line(question))):
         raise ClawdError("a question needs some words")
     talk.project = talk.project or project
     document = brief(talk, settings).document | {"your_last_words": talk.exchanges, "question": question}

@@ -4,12 +4,13 @@ import time
 from typing import NamedTuple
 
 from clawd_wrap.agents.claude.opinion.memory import note_fields
-from clawd_wrap.agents.claude.opinion.redaction import excerpt, redact
+from clawd_wrap.agents.claude.opinion.redaction import excerpt
 from clawd_wrap.agents.claude.opinion.replies import Json
 from clawd_wrap.agents.claude.opinion.talk import Talk
 from clawd_wrap.agents.claude.opinion.window import Window, read_window
 from clawd_wrap.agents.referee import rules, turns
 from clawd_wrap.agents.referee.turn_lines import turn_line
+from clawd_wrap.base.secrets import mask_eagerly
 from clawd_wrap.game.scene import Scene
 from clawd_wrap.ledger.status import status_of
 from clawd_wrap.pet.scene import load_scene
@@ -36,7 +37,7 @@ def brief(talk: Talk, settings: Settings, answer: str = "") -> Briefing:
     with reading() as db:
         scene = load_scene(db, talk.project, settings, now)
         orders = enumerate(rules.in_force(db, talk.project, talk.session), 1)
-        standing = {f"s{number}": redact(rule.text) for number, rule in orders}
+        standing = {f"s{number}": mask_eagerly(rule.text) for number, rule in orders}
         document = {
             "pet": _persona(scene, settings, now),
             "memory": note_fields(talk),

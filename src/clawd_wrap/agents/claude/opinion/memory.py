@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from clawd_wrap.agents.claude.opinion.quotes import typed_sentence
-from clawd_wrap.agents.claude.opinion.redaction import redact
 from clawd_wrap.agents.claude.opinion.replies import Json
 from clawd_wrap.agents.claude.opinion.talk import Note, Talk
 from clawd_wrap.agents.claude.opinion.window import Window
 from clawd_wrap.base.errors import ClawdError
+from clawd_wrap.base.secrets import mask_eagerly
 from clawd_wrap.base.text import plural, shorten
 from clawd_wrap.render.look import Look
 
@@ -32,7 +32,7 @@ def edit(talk: Talk, reply: Json, window: Window) -> None:
         withdrawn = typed_sentence(dropped["quote"] or "", window.turns[-1].prompts)
         talk.notes = [note for note in talk.notes if not _goes(note, dropped["id"], withdrawn)]
     for added in reply["remember"] or ():
-        text = typed_sentence(added["text"], window.prompts) if added["kind"] == "rule" else redact(added["text"])
+        text = typed_sentence(added["text"], window.prompts) if added["kind"] == "rule" else mask_eagerly(added["text"])
         if 0 < len(text) <= _LONGEST_NOTE:
             _add(talk, added["kind"], text)
 

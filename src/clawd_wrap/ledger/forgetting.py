@@ -1,0 +1,15 @@
+"""`clawd forget`: all that is kept of one project goes, from the store and from the disk."""
+
+from clawd_wrap.ledger.logs import remove_logs_except
+from clawd_wrap.store import forgetting, writing
+from clawd_wrap.store.connection import compact
+
+
+def forget(project: str) -> tuple[int, int]:
+    """Returns how many runs and logs went."""
+    with writing() as db:
+        runs = forgetting.forget(db, project)
+        # A log that no run refers to may be this project's, and no command can show it.
+        logs = remove_logs_except(forgetting.logs_in_use(db))
+    compact()
+    return runs, logs

@@ -1,0 +1,31 @@
+import json
+
+from clawd_wrap.agents.referee import rules
+from clawd_wrap.ledger.export import export
+from clawd_wrap.sdk.selection import Selection
+from clawd_wrap.store import reading, runs, suites, writing
+from tests.support.fights import enter, outcome
+
+ARGV = ("pytest", "--password", "hunter22")
+
+
+def test_only_the_private_argv_holds_a_secret(project):
+    red = outcome("a.py::t[hunter22]")
+    run = enter(project, red, command=" ".join(ARGV), argv=ARGV, selection=Selection(("hunter22",)))
+    with writing() as db:
+        rules.add(db, rules.Rule(rules.Scope(rules.PROJECT, str(project)), "Use pg://u:hunter22@db"), 0)
+    assert run.argv == ARGV and "hunter22" not in str(run._replace(argv=()))
+    assert b"hunter22" not in export()
+
+
+def test_what_an_earlier_release_stored_is_masked_when_read(project):
+    enter(project, outcome("a"), command="pytest --sample hunter22", argv=ARGV, selection=Selection(("hunter22",)))
+    with writing() as db:
+        for table, new_key in (("runs", "variables"), ("suites", "masked")):
+            body = json.loads(db.execute(f"SELECT body FROM {table}").fetchone()[0].replace("--sample", "--password"))
+            del body[new_key]
+            db.execute(f"UPDATE {table} SET body = ?", (json.dumps(body),))
+    with reading() as db:
+        assert next(runs.latest(db, str(project))).command == "pytest --password [redacted]"
+        assert "hunter22" not in str(suites.load(db, *suites.keys_in(db, str(project))))
+    assert b"hunter22" not in export()
