@@ -81,7 +81,7 @@ def test_damaged_entries_are_named_and_install_mends_them(failures, cli, setting
         ("project/managed.json", '{"allowManagedHooksOnly": true}', "sets allowManagedHooksOnly"),
         ("state/config.toml", "pet = 3", "pet must be"),
         ("state/config.toml", 'character = "yeti"', "no character is called 'yeti'"),
-        ("state/clawd.db", "not a database" * 20, "cannot use the store"),
+        ("state/clawd.db", "not a database" * 20, "the store was damaged"),
     ],
 )
 def test_other_broken_links(failures, project, home, path, text, said):

@@ -56,8 +56,8 @@ def rebuild(path: str, inode: int) -> str | None:
         rebuilt = os.path.join(scratch, "rebuilt")
         losses = _carry_over(shutil.copyfile(path, os.path.join(scratch, "damaged")), rebuilt)
         aside = _swap(path, rebuilt, inode)
-    lost = f"lost: {'; '.join(losses)}. All else" if losses else "every record"
-    return f"the store was damaged; {lost} was carried over, and the old file is kept as {aside}"
+    lost = f"lost: {'; '.join(losses)}" if losses else "every record was saved"
+    return f"the store was damaged and has been rebuilt ({lost}); the old file is kept as {aside}"
 
 
 def _swap(path: str, rebuilt: str, inode: int) -> str:
