@@ -1,0 +1,136 @@
+"""Takes snapshots: git trees of a project's files as they are. A snapshot is named by its id; None is unknown."""
+
+import fcntl
+import math
+import os
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+
+from clawd_wrap.base import faults
+from clawd_wrap.base.files import is_newer, write_atomically
+from clawd_wrap.worktree import git
+from clawd_wrap.worktree.leftovers import RunTimes, is_report
+from clawd_wrap.worktree.object_store import NoSnapshotError, ObjectStore, locked
+from clawd_wrap.worktree.position import Location, git_folder
+from clawd_wrap.worktree.private_index import PrivateIndex
+from clawd_wrap.worktree.project_files import ProjectFiles, project_files
+
+_BACKGROUND_SECONDS = 60
+_PATIENCE = 0.2
+
+
+def take_snapshot(location: Location, run_times: RunTimes = (), *, seconds: float = 2) -> str | None:
+    """The files as they are now. Reports written in `run_times` are left out."""
+    with suppress(OSError):
+        return snapshot_or_error(location, time.time(), run_times, seconds)
+    return None
+
+
+def snapshot_since(
+    location: Location, started_at: float, run_times: RunTimes = (), *, seconds: float = 2
+) -> str | None:
+    """For a run that is seen only afterwards: its snapshot, unless a file may have changed since it began."""
+    with suppress(OSError):
+        return snapshot_or_error(location, started_at, run_times, seconds, check_all=True)
+    return None
+
+
+def written_since(
+    location: Location, moment: float, run_times: RunTimes = (), *, seconds: float = 2
+) -> set[str] | None:
+    """The files, of those that a snapshot would hold, that were written after `moment`. Reads none of them."""
+    with suppress(OSError), _opened(location, seconds) as store:
+        files, root = project_files(store, location.top, run_times), os.fsencode(location.top)
+        written = (path for path in (*files.tracked, *files.untracked) if is_newer(os.path.join(root, path), moment))
+        return {os.fsdecode(path) for path in written if not is_report(root, path, run_times, tracked=True)}
+    return None
+
+
+class BackgroundSnapshot:
+    """Takes the snapshot of a run, or of one cycle of a watch mode, while the child runs."""
+
+    def __init__(self, location: Location, started_at: float, run_times: RunTimes = ()) -> None:
+        self._location = location
+        self._snapshot: str | None = None
+        self.problem: str | None = None
+        """Why `result` gave None."""
+        self._thread = threading.Thread(target=self._take, args=(started_at, run_times), daemon=True)
+        self._thread.start()
+
+    def result(self, patience: float = _PATIENCE) -> str | None:
+        """If it is not done after `patience` seconds, another process prepares the index for the next run."""
+        self._thread.join(patience)
+        if self._thread.is_alive() and self.problem is None:
+            self.problem = "it took too long"
+            warm_up(self._location)
+        return self._snapshot
+
+    def _take(self, started_at: float, run_times: RunTimes) -> None:
+        try:
+            self._snapshot = snapshot_or_error(self._location, started_at, run_times, _BACKGROUND_SECONDS)
+        except OSError as error:
+            self.problem = str(error)
+        except Exception as error:  # a thread would print it into the child's output
+            self.problem = faults.describe(error)
+            faults.log("could not take a snapshot", error)
+
+
+def warm_up(location: Location) -> None:
+    """Starts a process that fills the private index. It shares no pipe, terminal or folder with this one."""
+    command = [sys.executable, "-P", "-m", "clawd_wrap.worktree.warming", *location]
+    with suppress(OSError):
+        null = subprocess.DEVNULL
+        process = subprocess.Popen(command, stdin=null, stdout=null, stderr=null, cwd="/", start_new_session=True)
+        threading.Thread(target=process.wait, daemon=True).start()
+
+
+def snapshot_or_error(
+    location: Location, started_at: float, run_times: RunTimes, seconds: float, *, check_all: bool = False
+) -> str:
+    """The files as they were at `started_at`. Raises OSError with the reason if that cannot be known."""
+    run_times = [*run_times, (started_at, math.inf)]
+    with _opened(location, seconds) as store, store.draft_folder() as draft:
+        index = PrivateIndex(store, location, draft)
+        files = project_files(store, location.top, run_times)
+        touched = index.update(files, run_times)
+        tree = index.write_tree()
+        if check_all:
+            touched |= _all_but_reports(location, files, run_times)
+        if _changed_since(os.fsencode(location.top), touched, started_at):
+            raise NoSnapshotError("files changed after the run began")
+        # Pruning spares it until the run is recorded.
+        write_atomically(str(store.project / "in-use" / str(os.getpid())), tree.encode())
+        return tree
+
+
+@contextmanager
+def _opened(location: Location, seconds: float) -> Iterator[ObjectStore]:
+    """The project's store, safe from pruning."""
+    object_format = "sha1"
+    if git_folder(location.top):  # this is also where git refuses a repository
+        object_format = git.output(location.top, "rev-parse", "--show-object-format", seconds=seconds).decode().strip()
+    store = ObjectStore(location.repository, "sha256" if object_format == "sha256" else "sha1", seconds)
+    store.create()
+    with locked(store.project, fcntl.LOCK_SH, store.seconds_left()):
+        yield store
+
+
+def _all_but_reports(location: Location, files: ProjectFiles, run_times: RunTimes) -> set[bytes]:
+    root = os.fsencode(location.top)
+    present = (path for path in files.tracked if os.path.lexists(os.path.join(root, path)))
+    return files.untracked | {path for path in present if not is_report(root, path, run_times, tracked=True)}
+
+
+def _changed_since(root: bytes, paths: Iterable[bytes], moment: float) -> bool:
+    return any(is_newer(_nearest_existing(os.path.join(root, path)), moment) for path in paths)
+
+
+def _nearest_existing(path: bytes) -> bytes:
+    """Only its folder tells when a file was removed."""
+    while not os.path.lexists(path):
+        path = os.path.dirname(path)
+    return path

@@ -1,0 +1,55 @@
+import os
+
+import pytest
+
+from clawd_wrap.worktree.changes import Hunk, changed_paths, hunks
+from clawd_wrap.worktree.contents import list_files, read_files, write_files
+
+
+def test_reading_tells_absent_from_empty(repo):
+    commit = repo.commit({"src/empty.py": ""})
+    for name in (commit, repo.snapshot()):
+        found = read_files(repo.location, name, ["shop.py", "src/empty.py", "src", "no such blob"])
+        assert found == {"shop.py": b"TAX = 2\n", "src/empty.py": b""}
+
+
+@pytest.mark.parametrize("name", ["1" * 40, "--help", ""])
+def test_a_snapshot_that_is_not_there_is_unknown(repo, name):
+    snapshot = repo.snapshot()
+    assert list_files(repo.location, name) is None
+    assert read_files(repo.location, name, ["shop.py"]) is None
+    assert changed_paths(repo.location, snapshot, name) is None
+    assert hunks(repo.location, name, snapshot, ["shop.py"]) is None
+
+
+def test_a_borrowed_file_that_gc_took_is_unknown(repo):
+    repo.commit({"big.py": "#" * 300_000})
+    snapshot = repo.snapshot()
+    repo.git("reset", "-q", "--hard", "HEAD~")
+    repo.git("reflog", "expire", "--expire=now", "--all")
+    repo.git("gc", "-q", "--prune=now")
+    assert repo.files(snapshot) == {"shop.py": "TAX = 2\n", "big.py": None}
+    assert hunks(repo.location, snapshot, repo.snapshot(), ["big.py"]) is None
+    with pytest.raises(OSError, match=r"big\.py"):
+        write_files(repo.location, snapshot, repo.beside("copy").top)
+
+
+def test_a_copy_has_the_modes_and_links(repo):
+    repo.write({"bin/test": "#!/bin/sh\n"})
+    (repo.path / "bin/test").chmod(0o755)
+    (repo.path / "link").symlink_to("../nowhere")
+    for name, copy in ((snapshot := repo.snapshot(), repo.beside("one")), (repo.commit(), repo.beside("two"))):
+        write_files(repo.location, name, copy.top)
+        assert os.access(copy.path / "bin/test", os.X_OK)
+        assert copy.snapshot() == snapshot
+
+
+def test_hunks(repo):
+    commit = repo.commit({"shop.py": "a\nb\nc\nd\n", "gone.bin": "\0\n\0"})
+    repo.write({"shop.py": "a\r\nB\r\nc\r\nd\r\ne\r\n"})
+    (repo.path / "gone.bin").unlink()
+    assert hunks(repo.location, commit, repo.snapshot(), ["shop.py", "gone.bin"]) == [
+        Hunk("shop.py", 2, [b"b\n"], 2, [b"B\r\n"]),
+        Hunk("shop.py", 5, [], 5, [b"e\r\n"]),
+        Hunk("gone.bin", 1, [b"\0\n", b"\0"], 1, []),
+    ]
