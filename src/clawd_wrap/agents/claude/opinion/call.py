@@ -77,6 +77,7 @@ def _encoded(briefing: Json) -> bytes:
 def _run(argv: list[str], prompt: bytes, timeout: float) -> subprocess.CompletedProcess[bytes]:
     variables = {name: value for name, value in os.environ.items() if not name.startswith(_OF_THE_CHAT)}
     variables["CLAWD_DISABLE"] = "1"  # for hooks that an organisation installs, which no flag turns off
+    variables["CLAUDE_CODE_MAX_RETRIES"] = "0"  # or it retries a bad key or a rate limit, silently, past our timeout
     pipe = subprocess.PIPE
     try:
         child = subprocess.Popen(
