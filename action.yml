@@ -35,7 +35,7 @@ outputs:
     description: The pet's form, from egg to elder.
     value: ${{ steps.check-in.outputs.form }}
   mood:
-    description: The repository's mood, which the pet wears.
+    description: The repository's mood, which the pet wears; empty if unknown.
     value: ${{ steps.check-in.outputs.mood }}
   health:
     description: From 0 to 100; empty if unknown.
@@ -71,14 +71,34 @@ runs:
         CLAWD_ACTION_JOB: ${{ github.workflow }} ${{ github.job }} ${{ toJSON(matrix) }}
       run: bash "$GITHUB_ACTION_PATH/action/install.sh"
 
+    # A cache is tied to its path, and unpacks relative to the workspace. So the pet passes through there,
+    # the one place that is the same on every runner and in every container.
     - name: Restore the pet
+      id: restore
       if: inputs.cache == 'true' && steps.install.outcome == 'success'
       continue-on-error: true
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
+      with:
+        path: .clawd-action-cache/clawd.db
+        key: ${{ steps.install.outputs.key }}
+        restore-keys: ${{ steps.install.outputs.key-prefix }}
+
+    - name: Restore a pet that was cached from the temporary folder
+      if: steps.restore.outcome == 'success' && steps.restore.outputs.cache-matched-key == ''
+      continue-on-error: true
+      uses: actions/cache/restore@v5
       with:
         path: ${{ steps.install.outputs.home }}/clawd.db
         key: ${{ steps.install.outputs.key }}
         restore-keys: ${{ steps.install.outputs.key-prefix }}
+
+    - name: Move the pet out of the workspace
+      if: inputs.cache == 'true' && steps.install.outcome == 'success'
+      continue-on-error: true
+      shell: bash
+      env:
+        CLAWD_HOME: ${{ steps.install.outputs.home }}
+      run: bash "$GITHUB_ACTION_PATH/action/cache.sh" take
 
     - name: Run the tests
       if: inputs.run != ''
@@ -106,10 +126,25 @@ runs:
       run: |
         "$CLAWD_ACTION_FOLDER/bin/python" -I "$GITHUB_ACTION_PATH/action/check_in.py"
 
-    - name: Keep the pet
+    - name: Hand the pet to the cache
+      id: offer
       if: ${{ !cancelled() && inputs.cache == 'true' && steps.install.outcome == 'success' }}
       continue-on-error: true
-      uses: actions/cache/save@v4
+      shell: bash
+      env:
+        CLAWD_HOME: ${{ steps.install.outputs.home }}
+      run: bash "$GITHUB_ACTION_PATH/action/cache.sh" offer
+
+    - name: Keep the pet
+      if: ${{ !cancelled() && steps.offer.outcome == 'success' }}
+      continue-on-error: true
+      uses: actions/cache/save@v5
       with:
-        path: ${{ steps.install.outputs.home }}/clawd.db
+        path: .clawd-action-cache/clawd.db
         key: ${{ steps.install.outputs.key }}
+
+    - name: Leave the workspace as it was
+      if: ${{ always() && inputs.cache == 'true' }}
+      continue-on-error: true
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/action/cache.sh" clear

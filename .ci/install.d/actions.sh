@@ -4,3 +4,5 @@
 . "$(dirname "$0")/../tools.sh"
 
 from_conda actionlint actionlint
+# ssh resolves the alias in a remote.
+from_debian openssh-client

@@ -12,6 +12,7 @@ import yaml
 from tests.support.programs import CHECKOUT
 
 ACTION = yaml.safe_load((CHECKOUT / "action.yml").read_text())
+_EVEN_AFTER_A_FAILURE = {"!cancelled()", "always()"}
 
 
 class Job(NamedTuple):
@@ -25,8 +26,8 @@ class Runner:
     def __init__(self, workspace, scratch, action_path=CHECKOUT):
         self.workspace, self.scratch, self.action_path, self.cache = workspace, scratch, action_path, {}
 
-    def job(self, **inputs):
-        self._temp, self._log, passed = Path(tempfile.mkdtemp(dir=self.scratch)), "", True
+    def job(self, temp=None, **inputs):
+        self._temp, self._log, passed = temp or Path(tempfile.mkdtemp(dir=self.scratch)), "", True
         self._context = {"github.workflow": "CI", "github.job": "test", "toJSON(matrix)": "null"}
         for name, spec in ACTION["inputs"].items():
             self._context[f"inputs.{name}"] = inputs.get(name.replace("-", "_"), spec["default"])
@@ -44,9 +45,11 @@ class Runner:
 
     def _is_due(self, condition, passed):
         terms = set(filter(None, condition.strip("${} ").split(" && ")))
-        comparisons = (term.split(" ") for term in terms - {"!cancelled()"})
-        holds = all((self._context[name] == value.strip("'")) == (sign == "==") for name, sign, value in comparisons)
-        return holds and (passed or "!cancelled()" in terms)
+        comparisons = (term.split(" ") for term in terms - _EVEN_AFTER_A_FAILURE)
+        holds = all(
+            (self._context.get(name, "") == value.strip("'")) == (sign == "==") for name, sign, value in comparisons
+        )
+        return holds and (passed or bool(terms & _EVEN_AFTER_A_FAILURE))
 
     def _run(self, step):
         output = self._temp / "output"
@@ -65,7 +68,7 @@ class Runner:
         done = subprocess.run(
             ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", self._expand(step["run"])],
             cwd=self.workspace / self._expand(step.get("working-directory", ".")),
-            env=os.environ | variables | {name: self._expand(value) for name, value in step["env"].items()},
+            env=os.environ | variables | {name: self._expand(value) for name, value in step.get("env", {}).items()},
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
@@ -77,10 +80,11 @@ class Runner:
 
     def _use_cache(self, step):
         options = {name: self._expand(value) for name, value in step["with"].items()}
-        path = Path(options["path"])
+        path, spelt = self.workspace / options["path"], options["path"]  # an entry is found only by the same spelling
         if "/save@" in step["uses"]:
-            self.cache[options["key"]] = path.read_bytes()
-        elif saved := [data for key, data in self.cache.items() if key.startswith(options["restore-keys"])]:
+            self.cache[spelt, options["key"]] = path.read_bytes()
+        elif keys := [key for at, key in self.cache if at == spelt and key.startswith(options["restore-keys"])]:
             path.parent.mkdir(exist_ok=True)
-            path.write_bytes(saved[-1])
+            path.write_bytes(self.cache[spelt, keys[-1]])
+            self._context[f"steps.{step.get('id')}.outputs.cache-matched-key"] = keys[-1]
         return True

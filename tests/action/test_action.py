@@ -7,8 +7,8 @@ import yaml
 
 from clawd_wrap.game.identity import SPECIES
 from tests.action.runner import ACTION, Runner
-from tests.repo.helpers import commit
-from tests.repo.stand_in import github_api, runs
+from tests.repo.helpers import commit, give_away
+from tests.repo.stand_in import github_api, run
 from tests.support.git import git, init_repository
 from tests.support.programs import CHECKOUT, SCRIPTS, need
 
@@ -60,6 +60,21 @@ def test_the_cache_keeps_the_fight(project, runner):
     assert (job.passed, job.summary, job.outputs["form"], job.outputs["failures"]) == (True, "", "egg", "0")
 
 
+def test_a_pet_that_was_cached_from_the_temporary_folder_lives_on(project, runner, tmp_path):
+    write_tests(project, a=False, b=True)
+    runner.job(run=PYTEST)
+    (temp := tmp_path / "temp").mkdir()
+    runner.cache = {(f"{temp}/clawd-home/clawd.db", key): data for (_, key), data in runner.cache.items()}
+    assert runner.job(temp).outputs["form"] == "baby"
+
+
+def test_a_container_whose_user_does_not_own_the_checkout(project, runner, monkeypatch):
+    write_tests(project, a=True, b=True)
+    give_away(project, monkeypatch)
+    job = runner.job(run="! git status")  # the job's own commands gain no trust
+    assert (job.passed, job.outputs["hunger"]) == (True, "83")
+
+
 def test_the_script_runs_as_written(project, runner):
     job = runner.job(run="""printf %s '"; $(touch x) ${{ y }}' > said\nfalse | true\ntouch reached""")
     assert not job.passed
@@ -88,7 +103,7 @@ def test_an_unwritable_card_costs_only_the_card(project, runner):
 def test_only_a_token_opts_in_to_the_api(project, runner, monkeypatch):
     git(project, "remote", "add", "origin", "https://github.com/owner/name")
     with github_api(monkeypatch) as api:
-        api.body = runs((1, "failure"))
+        api.runs = [run(1, "failure")]
         assert (runner.job().outputs["health"], api.requests) == ("", [])
         assert runner.job(github_token="made-up").outputs["health"] == "45"
 

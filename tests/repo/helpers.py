@@ -29,3 +29,11 @@ def xp():
 
 def snapshot(tree):
     return {path: (path.stat().st_mtime_ns, path.stat().st_size) for path in (tree, *tree.rglob("*"))}
+
+
+def give_away(tree, monkeypatch):
+    """Only root can really change an owner."""
+    if os.geteuid() == 0:
+        os.chown(tree, 12345, 12345)
+    else:
+        monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")

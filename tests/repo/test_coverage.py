@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from clawd_wrap.repo.signals.coverage import SIZE_LIMIT, coverage, percent_in
+from clawd_wrap.repo.coverage import SIZE_LIMIT, coverage, percent_in
 from tests.support.programs import need
 
 REPORTS = {

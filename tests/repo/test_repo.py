@@ -7,7 +7,7 @@ import pytest
 from clawd_wrap.game.vitals import Signals, Vitals
 from clawd_wrap.repo.survey import check_in
 from clawd_wrap.store.connection import store_path
-from tests.repo.helpers import commit, run_tests, snapshot
+from tests.repo.helpers import commit, give_away, run_tests, snapshot
 from tests.support.git import git
 
 
@@ -33,6 +33,18 @@ def test_no_git_program(tree, monkeypatch):
 def test_a_broken_repository(project):
     (project / ".git").write_text("gitdir: gone")
     assert signals(project) == Signals()
+    assert "not a git repository" in check_in(str(project)).problems[0]
+
+
+def test_another_owner_is_named_and_nothing_thrives(tree, clawd, monkeypatch):
+    commit(tree)
+    run_tests(tree)
+    give_away(tree, monkeypatch)
+    done = clawd("repo", "--report", "r.json")
+    assert "project is unreadable to git" in done.stdout
+    assert f"another user owns it. If you trust it, run: git config --global --add safe.directory {tree}" in done.stderr
+    assert json.loads(Path("r.json").read_text())["mood"] is None
+    assert check_in(str(tree)).mood == "content"
 
 
 def test_a_quiet_week_starves(tree):

@@ -2,10 +2,10 @@ import os
 
 import click
 
-from clawd_wrap.cli.screen import echo_json, json_option, open_screen
+from clawd_wrap.cli.screen import echo_json, json_option, open_screen, warn_of
 from clawd_wrap.pet.card import write_card
 from clawd_wrap.render.vitals import terminal_view
-from clawd_wrap.repo.check_in import as_fields, settle, write_report
+from clawd_wrap.repo.report import as_fields, pay_and_report, write_report
 from clawd_wrap.repo.survey import check_in
 
 _FILE = click.Path(dir_okay=False, readable=False)
@@ -23,12 +23,13 @@ def repo_command(as_json: bool, report: str | None, card: str | None, github: bo
         raise click.UsageError("Only one of --json, --report - and --card - can have standard output.")
     settings, look, columns, now = open_screen()
     visit = check_in(os.getcwd(), settings, github=github)
-    sheet = settle(visit, settings, now)
+    found = pay_and_report(visit, settings, now)
+    warn_of(visit.problems)
     if as_json:
-        echo_json(as_fields(sheet, now))
+        echo_json(as_fields(found, now))
     elif not printed:
-        click.echo("\n".join(terminal_view(sheet, look, now, columns)))
+        click.echo("\n".join(terminal_view(found, look, now, columns)))
     if report:
-        write_report(report, sheet, now)
+        write_report(report, found, now)
     if card:
         write_card(card, visit.project, visit.vitals._asdict(), visit.mood)

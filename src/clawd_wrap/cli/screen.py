@@ -5,7 +5,7 @@ import os
 import shutil
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
@@ -38,10 +38,14 @@ class Screen(NamedTuple):
 def open_screen() -> Screen:
     """Loads the settings, and names the bad ones on stderr."""
     settings = load_settings()
-    for problem in settings.problems:
-        click.echo(f"clawd: {inert(problem)}", err=True)
+    warn_of(settings.problems)
     look = look_for(settings, terminal=sys.stdout.isatty())
     return Screen(settings, look, shutil.get_terminal_size((120, 24)).columns, time.time())
+
+
+def warn_of(problems: Iterable[str]) -> None:
+    for problem in problems:
+        click.echo(f"clawd: {inert(problem)}", err=True)
 
 
 @contextmanager

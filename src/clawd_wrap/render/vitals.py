@@ -14,10 +14,11 @@ from clawd_wrap.render.look import BLUE, GREEN, RED, YELLOW, Look
 from clawd_wrap.render.sprites import Expression, painted, sprite, sprite_width
 
 _MOOD_COLOURS = {"thriving": GREEN, "content": GREEN, "sick": RED, "critical": RED}
+_UNREAD = "unreadable to git"
 _CELLS_BESIDE_A_PET = 52
 
 
-class Sheet(NamedTuple):
+class Report(NamedTuple):
     repository: str
     vitals: Vitals
     mood: str
@@ -25,25 +26,33 @@ class Sheet(NamedTuple):
     earned: Earnings
     scene: Scene
     creature: Creature
+    refused: bool = False
+    problems: tuple[str, ...] = ()
+
+    @property
+    def known_mood(self) -> str | None:
+        """Without git, only an ailment can be told."""
+        return None if self.refused and self.mood == "content" else self.mood
 
 
-def terminal_view(sheet: Sheet, look: Look, now: float, columns: int) -> list[str]:
-    creature, width = sheet.creature, sprite_width(sheet.creature)
-    if sheet.scene.hidden or columns < width + _CELLS_BESIDE_A_PET:
-        return _panel(sheet, look, columns)
-    panel = _panel(sheet, look, columns - width - 1)
-    art = painted(_wearing(creature, sheet.mood, now, look), creature, now, look)
+def terminal_view(report: Report, look: Look, now: float, columns: int) -> list[str]:
+    creature, width = report.creature, sprite_width(report.creature)
+    if report.scene.hidden or columns < width + _CELLS_BESIDE_A_PET:
+        return _panel(report, look, columns)
+    panel = _panel(report, look, columns - width - 1)
+    art = painted(_wearing(creature, report.mood, now, look), creature, now, look)
     art = [""] * ((len(panel) - len(art) + 1) // 2) + art
     return [f"{left or ' ' * width} {right}".rstrip() for left, right in zip_longest(art, panel, fillvalue="")]
 
 
-def markdown_report(sheet: Sheet) -> str:
-    rows = [(name, "-" if value is None else str(value), facts) for name, value, facts in _readings(sheet)]
-    parts = [f"### {markdown.literal(sheet.repository)} is {sheet.mood}"]
-    if not sheet.scene.hidden:
-        pet = sheet.scene.pet
-        parts.append(markdown.block(_wearing(sheet.creature, sheet.mood, 0, Look(ascii=True))))
-        parts.append(f"{markdown.code(pet.name)} is at level {pet.level}. {_pay(sheet.earned)}".rstrip())
+def markdown_report(report: Report) -> str:
+    rows = [(name, "-" if value is None else str(value), facts) for name, value, facts in _readings(report)]
+    parts = [f"### {markdown.literal(report.repository)} is {report.known_mood or _UNREAD}"]
+    parts += map(markdown.literal, report.problems)
+    if not report.scene.hidden:
+        pet = report.scene.pet
+        parts.append(markdown.block(_wearing(report.creature, report.mood, 0, Look(ascii=True))))
+        parts.append(f"{markdown.code(pet.name)} is at level {pet.level}. {_pay(report.earned)}".rstrip())
     return "\n\n".join([*parts, markdown.table(("Vital", "Of 100", "From"), rows)]) + "\n"
 
 
@@ -60,10 +69,10 @@ def mood_colour(mood: str) -> int:
     return _MOOD_COLOURS.get(mood, YELLOW)
 
 
-def _panel(sheet: Sheet, look: Look, cells: int) -> list[str]:
-    lines = [_title(sheet, look), *(_vital_line(*reading, look, cells) for reading in _readings(sheet))]
-    if not sheet.scene.hidden:
-        lines.append(_pet_line(sheet, look))
+def _panel(report: Report, look: Look, cells: int) -> list[str]:
+    lines = [_title(report, look), *(_vital_line(*reading, look, cells) for reading in _readings(report))]
+    if not report.scene.hidden:
+        lines.append(_pet_line(report, look))
     return [draw(line, look, cells) for line in lines]
 
 
@@ -71,9 +80,10 @@ def _wearing(creature: Creature, mood: str, now: float, look: Look) -> list[str]
     return sprite(creature, Expression("repository", mood), now, look)
 
 
-def _title(sheet: Sheet, look: Look) -> Cell:
-    mood = Span(sheet.mood, mood_colour(sheet.mood), bold=True)
-    return [Span(look.cut(look.safe(sheet.repository), 32), bold=True), Span(" is "), mood]
+def _title(report: Report, look: Look) -> Cell:
+    word = report.known_mood or _UNREAD
+    mood = Span(word, mood_colour(word), bold=True)
+    return [Span(look.cut(look.safe(report.repository), 32), bold=True), Span(" is "), mood]
 
 
 def _vital_line(name: str, value: int | None, facts: str, look: Look, cells: int) -> Cell:
@@ -81,9 +91,9 @@ def _vital_line(name: str, value: int | None, facts: str, look: Look, cells: int
     return [*start, Span(look.clip(facts, cells - width_of(start, look)), dim=True)]
 
 
-def _pet_line(sheet: Sheet, look: Look) -> Cell:
-    who = Span(f"{look.cut(look.safe(sheet.scene.pet.name), 24)}, level {sheet.scene.pet.level}", dim=True)
-    return [who, Span(f"  {_pay(sheet.earned)}", BLUE, bold=True)]
+def _pet_line(report: Report, look: Look) -> Cell:
+    who = Span(f"{look.cut(look.safe(report.scene.pet.name), 24)}, level {report.scene.pet.level}", dim=True)
+    return [who, Span(f"  {_pay(report.earned)}", BLUE, bold=True)]
 
 
 def _pay(earned: Earnings) -> str:
@@ -95,9 +105,10 @@ def _pay(earned: Earnings) -> str:
     return f"+{earned.xp:,} XP: " + ", ".join(cause for cause, xp in causes.items() if xp) if earned.xp else ""
 
 
-def _readings(sheet: Sheet) -> list[tuple[str, int | None, str]]:
-    facts = (", ".join(filter(None, tell(sheet.signals))) for tell in (_health, _hunger, _hygiene, _social))
-    return list(zip(Vitals._fields, sheet.vitals, facts, strict=True))
+def _readings(report: Report) -> list[tuple[str, int | None, str]]:
+    from_git = [["unknown"] if report.refused else tell(report.signals) for tell in (_hunger, _hygiene, _social)]
+    facts = (", ".join(filter(None, told)) for told in (_health(report.signals), *from_git))
+    return list(zip(Vitals._fields, report.vitals, facts, strict=True))
 
 
 def _health(signals: Signals) -> list[str]:

@@ -1,18 +1,19 @@
 """One look at a repository. It changes nothing, in the repository or in the store."""
 
 import os
-import time
-from concurrent.futures import ThreadPoolExecutor
+import shlex
 from typing import NamedTuple
 
 from clawd_wrap.base import faults
+from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.game.vitals import Signals, Vitals, mood_of, vitals_of
 from clawd_wrap.pet.projects import project_of, work_tree
-from clawd_wrap.repo.signals import branches, commits, markers
-from clawd_wrap.repo.signals.coverage import coverage
-from clawd_wrap.repo.signals.tests import from_ledger
+from clawd_wrap.repo import git_signals
+from clawd_wrap.repo.coverage import coverage
+from clawd_wrap.repo.ledger_signals import from_ledger
 from clawd_wrap.settings import Settings, load_settings
 from clawd_wrap.store import StoreError, reading, suites
+from clawd_wrap.worktree import git
 
 
 class CheckIn(NamedTuple):
@@ -20,17 +21,28 @@ class CheckIn(NamedTuple):
     vitals: Vitals
     mood: str
     signals: Signals
+    refused: bool = False
+    """It is a repository, but git would not read it."""
+    problems: tuple[str, ...] = ()
+    """Why signals are missing."""
 
 
 def check_in(folder: str, settings: Settings | None = None, *, github: bool = False) -> CheckIn:
     """`github` opts in to the network for this once, as the `repo.github` setting does for good."""
     settings = settings or load_settings()
     project, roots, signals = _ask_store(os.path.realpath(folder))
-    if work_tree(project):
-        signals = _with_git(signals, project, settings, github or settings.flag("repo.github"))
+    refusal = problem = ""
+    if work_tree(project) and not (refusal := _refusal(project)):
+        signals = git_signals.added_to(signals, project)
+    if not refusal and (github or settings.flag("repo.github")):
+        green, problem = _workflows(project, settings)
+        signals = signals._replace(actions_green=green)
     signals = signals._replace(coverage=coverage(project, roots, settings.text("repo.coverage_file")))
     vitals = vitals_of(signals)
-    return CheckIn(project, vitals, mood_of(vitals), signals)
+    mood = mood_of(vitals)
+    if refusal and mood == "thriving":  # which one vital of four cannot show
+        mood = mood_of(Vitals())
+    return CheckIn(project, vitals, mood, signals, bool(refusal), tuple(filter(None, [refusal, problem])))
 
 
 def _ask_store(folder: str) -> tuple[str, list[str], Signals]:
@@ -43,23 +55,24 @@ def _ask_store(folder: str) -> tuple[str, list[str], Signals]:
         return work_tree(folder) or folder, [], Signals()
 
 
-def _with_git(signals: Signals, tree: str, settings: Settings, github: bool) -> Signals:
-    now = time.time()
-    with ThreadPoolExecutor() as pool:
-        marked = pool.submit(markers.marked_lines, tree)  # reads every file, so the rest is done meanwhile
-        quiet_seconds, commits_this_week = commits.rhythm(tree, now)
-        return signals._replace(
-            quiet_seconds=quiet_seconds,
-            commits_this_week=commits_this_week,
-            files=markers.tracked_files(tree),
-            stale_branches=branches.stale(tree, now),
-            unpushed=branches.unpushed(tree),
-            actions_green=_actions_green(tree, settings) if github else None,
-            markers=marked.result(),
-        )
+def _refusal(tree: str) -> str:
+    try:
+        git.output(tree, "rev-parse", "--git-dir")
+    except git.GitError as error:
+        if "dubious ownership" in str(error) or "unsafe repository" in str(error):
+            mend = f"git config --global --add safe.directory {shlex.quote(tree)}"
+            return f"git refuses this repository, because another user owns it. If you trust it, run: {mend}"
+        return f"git cannot read this repository: {error}"
+    return ""
 
 
-def _actions_green(tree: str, settings: Settings) -> bool | None:
-    from clawd_wrap.repo.signals.github import actions_green
+def _workflows(tree: str, settings: Settings) -> tuple[bool | None, str]:
+    """Whether they pass, or else why that is unknown."""
+    from clawd_wrap.repo.workflows import workflows_pass
 
-    return actions_green(tree, settings.text("repo.github_api"))
+    try:
+        return workflows_pass(tree, settings.text("repo.github_api")), ""
+    except ClawdError as error:
+        problem = f"no workflow status: {error}"
+        faults.log(problem)
+        return None, problem
