@@ -147,3 +147,10 @@ def test_a_client_that_is_not_on_the_path(project):
     steps = [step("go", "RIGHT Found")]
     *_, calls = play(project, ["Hello."], [saying(judged("RIGHT", "Found."))], steps, settings=INSTALLED | settings)
     assert len(calls) == 1
+
+
+@pytest.mark.parametrize(("status", "cause"), [(401, "401|API key"), (429, "429|[Rr]ate limit")])
+def test_a_bad_key_or_a_rate_limit_is_named_without_retries(project, status, cause):
+    turns = [{"bash": "clawd ask 'what fails?'"}, {"text": "done"}]
+    report = drive(project, turns, sides=[{"status": status, "when": OURS}] * 20, allow=["Bash"])
+    assert re.search(f"claude failed: .*({cause})", report["tool_results"][0]["content"])
