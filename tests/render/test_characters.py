@@ -2,12 +2,11 @@ import copy
 import json
 import os
 import re
+import subprocess
+import sys
 from pathlib import Path
 
-import jsonschema
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.base.folders import config_path
@@ -15,12 +14,10 @@ from clawd_wrap.game.identity import CHOSEN_SPECIES, SPECIES, identity
 from clawd_wrap.game.pet import lay
 from clawd_wrap.render import data_file
 from clawd_wrap.render.characters.loader import built_in, character_names, egg, load_character
-from clawd_wrap.render.characters.validation import problems
+from clawd_wrap.render.characters.validation import first_problem
 from clawd_wrap.render.creature import creature_for
 from clawd_wrap.settings import Settings
 
-SCHEMA = data_file("characters/character.schema")
-REFERENCE = jsonschema.Draft202012Validator(SCHEMA)
 BLOB = {
     "colours": ["#ff8800"],
     "face": "(EME)",
@@ -42,8 +39,7 @@ def save(name, data):
 @pytest.mark.parametrize("species", SPECIES)
 def test_a_species_is_a_valid_character_that_grows_and_moves(species):
     document = data_file(f"characters/species/{species}")
-    REFERENCE.validate(document)
-    assert list(problems(document, SCHEMA)) == []
+    assert first_problem(document) == ""
     forms = list(document["forms"].values())
     sizes = [len("".join(poses[0]).replace(" ", "")) for poses in forms]
     assert len(sizes) == 5 and sizes == sorted(set(sizes))
@@ -74,7 +70,7 @@ ODD_VALUES += [[], {}, ["x"], [["x"]], [["x"] * 7], [0] * 65, {"baby": [["x"]]},
 
 
 @pytest.mark.parametrize("path", list(places(BLOB)), ids=str)
-def test_the_validator_and_the_schema_agree(path):
+def test_each_odd_value_is_refused_in_our_words_or_can_be_loaded(path):
     for value in [*ODD_VALUES, "delete"]:
         parent = document = copy.deepcopy(BLOB)
         for key in path[:-1]:
@@ -82,13 +78,24 @@ def test_the_validator_and_the_schema_agree(path):
         parent[path[-1]] = value
         if value == "delete":
             del parent[path[-1]]
-        assert (not list(problems(document, SCHEMA))) == REFERENCE.is_valid(document), value
+        if problem := first_problem(document):
+            assert re.match(rf"{path[0]}\S*: (must|missing|unknown field)", problem), value
+        else:
+            assert load_character(str(save("odd", document)), ".").face == document["face"]
 
 
-@given(st.text(max_size=62))
-def test_they_agree_on_any_phrase(text):
-    document = BLOB | {"voices": {"en": {"reactions": {"ko": [text]}}}}
-    assert (not list(problems(document, SCHEMA))) == REFERENCE.is_valid(document)
+def test_a_file_is_validated_once_for_each_edit():
+    def loads_jsonschema():
+        code = (
+            "import sys, clawd_wrap.render.characters.loader as m; m.load_character('blob', '.'); print(*sys.modules)"
+        )
+        return "jsonschema" in subprocess.check_output([sys.executable, "-c", code], text=True).split()
+
+    save("blob", BLOB)
+    assert (loads_jsonschema(), loads_jsonschema()) == (True, False)
+    save("blob", BLOB | {"face": ""})
+    with pytest.raises(ClawdError, match="face: must be 1 to 9"):
+        load_character("blob", ".")
 
 
 @pytest.mark.parametrize(
@@ -98,6 +105,8 @@ def test_they_agree_on_any_phrase(text):
         (BLOB | {"forms": {"kid": [["ok"]]}}, "forms.baby: missing"),
         (BLOB | {"color": "red"}, "color: unknown field (expected $schema, colours,"),
         (BLOB | {"colours": ["red"]}, "colours[0]: must be a colour such as #ffaf5f"),
+        (BLOB | {"idle": [8]}, "idle[0]: must be a whole number from 0 to 7"),
+        (BLOB | {"colours": []}, "colours: must have 1 to 16 items, not 0"),
         ([], "must be an object"),
         (b'{\n"face": }', "not valid JSON: Expecting value: line 2"),
         (b"", "not valid JSON"),

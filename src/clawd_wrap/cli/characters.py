@@ -12,8 +12,7 @@ from clawd_wrap.game.scene import MOODS
 from clawd_wrap.render import gallery
 from clawd_wrap.render.characters.loader import built_in, load_character
 from clawd_wrap.render.creature import Creature
-from clawd_wrap.render.preview import with_xp
-from clawd_wrap.render.sheet import next_form, portrait
+from clawd_wrap.render.pet_sheet import next_form, portrait, with_xp
 from clawd_wrap.render.sprites import Expression
 
 

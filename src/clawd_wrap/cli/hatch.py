@@ -8,7 +8,7 @@ from clawd_wrap.cli.pet import creature_of
 from clawd_wrap.cli.screen import Screen, can_ask, changing, open_screen, yes_option
 from clawd_wrap.pet import notes, roster
 from clawd_wrap.pet.note_sources import NAMES, chosen_source
-from clawd_wrap.render.sheet import portrait
+from clawd_wrap.render.pet_sheet import portrait
 from clawd_wrap.settings import editor, load_settings
 from clawd_wrap.store import documents, reading
 

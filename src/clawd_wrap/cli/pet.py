@@ -5,14 +5,14 @@ import os
 import click
 
 from clawd_wrap.base.text import inert, plural
-from clawd_wrap.cli.screen import changing, echo_json, json_option, open_screen
+from clawd_wrap.cli.screen import changing, echo_json, json_option, open_screen, warn_of
 from clawd_wrap.game.pet import Pet
 from clawd_wrap.pet.card import write_card
 from clawd_wrap.pet.display import pet_rows
 from clawd_wrap.pet.roster import pet_the_pet
 from clawd_wrap.pet.scene import set_hidden
 from clawd_wrap.render.creature import Creature, creature_for
-from clawd_wrap.render.sheet import facts, sheet
+from clawd_wrap.render.pet_sheet import facts, sheet
 from clawd_wrap.repo.survey import check_in
 from clawd_wrap.settings import Settings, load_settings
 from clawd_wrap.store import writing
@@ -74,6 +74,7 @@ def card_command(output: str | None, png: bool) -> None:
     """Write a share card of the pet and this repository."""
     destination = output or f"clawd-card.{'png' if png else 'svg'}"
     repository = check_in(os.getcwd())
+    warn_of(repository.problems)
     write_card(destination, os.getcwd(), repository.vitals._asdict(), repository.mood, png=png)
     if destination != "-":
         click.echo(f"Wrote {inert(destination)}")

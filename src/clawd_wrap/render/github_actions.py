@@ -1,5 +1,6 @@
-"""A run as Markdown, for the summary of a GitHub Actions job."""
+"""A run for GitHub Actions: annotations that pin a failing test to its line, and the job's summary."""
 
+from clawd_wrap.base.text import inert, shorten
 from clawd_wrap.compare.result import Result, Tests
 from clawd_wrap.render import verdict
 from clawd_wrap.render.cells import bar
@@ -8,6 +9,16 @@ from clawd_wrap.render.markdown import code, literal
 from clawd_wrap.sdk.outcome import Outcome
 
 NAMES_SHOWN = 50
+_NAME_LENGTH = 300
+_IN_DATA = {"%": "%25", "\r": "%0D", "\n": "%0A"}
+_DATA = str.maketrans(_IN_DATA)
+_PROPERTY = str.maketrans(_IN_DATA | {":": "%3A", ",": "%2C"})
+
+
+def annotation(boss: str, test: str, file: str, line: int) -> str:
+    """`file` is relative to the workspace."""
+    where = f"file={inert(file).translate(_PROPERTY)},line={line},title={boss.translate(_PROPERTY)}"
+    return f"::error {where}::{shorten(test, _NAME_LENGTH).translate(_DATA)} failed"
 
 
 def job_summary(outcome: Outcome, result: Result, *, creature: bool) -> str:

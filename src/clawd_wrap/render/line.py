@@ -1,10 +1,18 @@
 """The layouts of one row, made from the cells of the two rows."""
 
 from clawd_wrap.game.scene import Scene
-from clawd_wrap.render import faces
 from clawd_wrap.render.cells import Cell, Span, draw, joined, width_of
 from clawd_wrap.render.look import RED, YELLOW, Look
-from clawd_wrap.render.rows import NAME_CELLS, boss_cells, face_spans, label, offline_cell, pet_cells, rows
+from clawd_wrap.render.rows import (
+    NAME_CELLS,
+    boss_cells,
+    face_spans,
+    label,
+    offline_cell,
+    pet_cells,
+    rows,
+    session_mark,
+)
 
 
 def one_line(scene: Scene, look: Look, now: float, columns: int, colour: int) -> str:
@@ -33,7 +41,7 @@ def segment(scene: Scene, look: Look, now: float, columns: int, colour: int) -> 
 
 def facts(scene: Scene, look: Look, now: float, columns: int) -> str:
     """For a hidden pet: the mark, if any, and the bosses' counts."""
-    mark = "clawd offline" if scene.mark == "offline" else faces.session_mark(scene, look)
+    mark = "clawd offline" if scene.mark == "offline" else session_mark(scene, look)
     room = columns - len(mark) - bool(mark)
     painted = draw([Span(mark, RED if scene.mark == "ignored" else YELLOW, bold=True)], look, columns)
     return " ".join(filter(None, [painted, *rows(scene, look, now, room)]))

@@ -1,10 +1,11 @@
-"""The pet's full sheet."""
+"""The pet's full sheet, as it is or as it would be with other XP."""
 
+import math
 from typing import Any
 
 from clawd_wrap.base.text import plural
 from clawd_wrap.game.identity import RARITIES, Identity, identity, name_ideas
-from clawd_wrap.game.pet import DAY, FORMS, FULL_HP, GROWTH, HOUR, XP_PER_LEVEL, Pet
+from clawd_wrap.game.pet import DAY, FORMS, FULL_HP, GROWTH, HOUR, XP_PER_LEVEL, Pet, grown
 from clawd_wrap.game.scene import Scene
 from clawd_wrap.render.cells import BAR_CELLS, bar, draw
 from clawd_wrap.render.creature import Creature, pet_colour
@@ -97,3 +98,13 @@ def _span(seconds: float) -> str:
         if seconds >= unit * least:
             return plural(int(seconds // unit), name)
     return plural(max(int(seconds // 60), 1), "minute")
+
+
+def with_xp(pet: Pet, xp: int, now: float) -> Pet:
+    """The pet with this XP in all, old enough for the form that its level allows. An egg stays an egg."""
+    pet = pet._replace(xp=xp, reaction="", topic="", seen_at=now)
+    if pet.hatched_at is None:
+        return pet
+    pet = grown(pet._replace(form=GROWTH[0][0]), math.inf)
+    age = next(age for form, _, age in GROWTH if form == pet.form)
+    return pet._replace(hatched_at=min(pet.hatched_at or 0, now - age))

@@ -1,10 +1,11 @@
 """The two rows. Every cell has a fixed width, so nothing shifts between frames."""
 
 from functools import cache
+from typing import Any
 
 from clawd_wrap.game.pet import FULL_HP, XP_PER_LEVEL, Pet
-from clawd_wrap.game.scene import Boss, Scene
-from clawd_wrap.render import faces
+from clawd_wrap.game.scene import Boss, Scene, frame_number
+from clawd_wrap.render import data_file
 from clawd_wrap.render.cells import BAR_CELLS, Cell, Span, bar, draw, joined, separator, width_of
 from clawd_wrap.render.look import BLUE, GREEN, ORANGE, RED, YELLOW, Look
 
@@ -39,16 +40,16 @@ def pet_cells(scene: Scene, look: Look, now: float, colour: int) -> list[Cell]:
 
 
 def offline_cell(scene: Scene, look: Look, now: float) -> Cell:
-    return [Span(f"{faces.pet_face(scene, look, now)} offline", dim=True)]
+    return [Span(f"{_pet_face(scene, look, now)} offline", dim=True)]
 
 
 def face_spans(scene: Scene, look: Look, now: float, colour: int) -> Cell:
     """The face and the session's mark, always the same width."""
-    face, reacting, urgent = faces.pet_face(scene, look, now), bool(scene.reaction(now)), scene.mark == "ignored"
+    face, reacting, urgent = _pet_face(scene, look, now), bool(scene.reaction(now)), scene.mark == "ignored"
     return [
         Span(face, YELLOW if reacting else colour, bold=reacting, reverse=reacting),
         Span(" " * (_face_cells(look) - look.width(face))),
-        Span(look.pad(faces.session_mark(scene, look), _MARK_CELLS), RED if urgent else YELLOW, bold=True),
+        Span(look.pad(session_mark(scene, look), _MARK_CELLS), RED if urgent else YELLOW, bold=True),
     ]
 
 
@@ -62,7 +63,7 @@ def boss_cells(scene: Scene, look: Look, now: float) -> list[Cell]:
     boss, others = bosses[0], f" +{len(bosses) - 1}" if len(bosses) > 1 else ""
     return [
         [Span(look.safe(boss.name), RED, bold=True)],
-        [Span("boss "), Span(faces.boss_face(scene, look, now), RED), Span(others, bold=True)],
+        [Span("boss "), Span(_boss_face(scene, look, now), RED), Span(others, bold=True)],
         [Span(f"{label('hp', look)} "), *bar(boss.hp, boss.max_hp, RED, look)],
         _fails(boss, look),
     ]
@@ -128,3 +129,27 @@ def _row(cells: list[Cell], widths: list[int], look: Look) -> str:
 def _facts(scene: Scene, look: Look, now: float, columns: int) -> list[str]:
     bosses = [[Span(f"{look.safe(boss.name)} ", RED, bold=True), *_fails(boss, look)] for boss in scene.bosses_at(now)]
     return [draw(joined(bosses, look), look, columns)] if bosses else []
+
+
+def _pet_face(scene: Scene, look: Look, now: float) -> str:
+    if scene.mark == "offline":
+        return str(_faces(look)["offline"])
+    if reaction := scene.reaction(now):
+        return str(_faces(look)["reactions"][reaction])
+    return _frame(_faces(look)["moods"][scene.mood(now)], now)
+
+
+def _boss_face(scene: Scene, look: Look, now: float) -> str:
+    return str(_faces(look)["boss_hurt"]) if scene.reaction(now) == "boss_hurt" else _frame(_faces(look)["boss"], now)
+
+
+def session_mark(scene: Scene, look: Look) -> str:
+    return str(_faces(look)["marks"].get(scene.mark, ""))
+
+
+def _faces(look: Look) -> Any:
+    return data_file("faces")[look.pick("unicode", "ascii")]
+
+
+def _frame(loop: list[str], now: float) -> str:
+    return loop[frame_number(now) % len(loop)]

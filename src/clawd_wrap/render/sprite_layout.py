@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from clawd_wrap.game.scene import Scene
 from clawd_wrap.render.creature import Creature, pet_colour
+from clawd_wrap.render.decorations import boxed
 from clawd_wrap.render.look import Look
 from clawd_wrap.render.phrases import phrase
-from clawd_wrap.render.props import boxed
 from clawd_wrap.render.sprites import expression_at, painted, sprite, sprite_width
 from clawd_wrap.settings import Settings
 

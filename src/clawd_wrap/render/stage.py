@@ -5,9 +5,9 @@ from itertools import product
 from clawd_wrap.game.scene import Boss, Scene, frame_number
 from clawd_wrap.render import data_file
 from clawd_wrap.render.creature import Creature
+from clawd_wrap.render.decorations import BUBBLE_MARGIN, bubble, confetti, scatter
 from clawd_wrap.render.look import GREEN, RED, YELLOW, Look
 from clawd_wrap.render.phrases import phrase_about
-from clawd_wrap.render.props import BUBBLE_MARGIN, bubble, confetti, scatter
 from clawd_wrap.render.sprites import Expression, expression_at, painted, sprite, sprite_width
 
 _ART = data_file("stage")

@@ -4,9 +4,9 @@ from itertools import zip_longest
 
 from clawd_wrap.game.scene import Scene
 from clawd_wrap.render.creature import Creature
+from clawd_wrap.render.decorations import BUBBLE_MARGIN, bubble, confetti
 from clawd_wrap.render.look import Look
 from clawd_wrap.render.phrases import phrase
-from clawd_wrap.render.props import BUBBLE_MARGIN, bubble, confetti
 from clawd_wrap.render.sprite_layout import SpriteStyle, column_width, sprite_layout
 
 _BUBBLE_CELLS = 64

@@ -7,8 +7,7 @@ from itertools import islice
 
 from clawd_wrap.base import faults
 from clawd_wrap.base.environment import in_ci, under_claude
-from clawd_wrap.render.annotations import annotation
-from clawd_wrap.render.job_summary import job_summary
+from clawd_wrap.render.github_actions import annotation, job_summary
 from clawd_wrap.render.verdict import verdict_line
 from clawd_wrap.settings import Settings
 from clawd_wrap.store.runs import RunRecord

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from clawd_wrap.game.identity import RARITIES, identity
 from clawd_wrap.game.pet import XP_PER_LEVEL, Pet
 from clawd_wrap.render import data_file
+from clawd_wrap.render.card.egg import eggshell
 from clawd_wrap.render.card.lettering import Pen, cells, clip
-from clawd_wrap.render.card.shell import eggshell
 from clawd_wrap.render.creature import GLINT, Creature
 from clawd_wrap.render.look import GREEN, RED, YELLOW
 from clawd_wrap.render.phrases import lines

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import json
 import os
+import zlib
 from typing import Any, NamedTuple
 
+from clawd_wrap.base import cache
 from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.base.files import decode
 from clawd_wrap.base.folders import config_path
@@ -14,6 +16,7 @@ from clawd_wrap.game.identity import SPECIES
 from clawd_wrap.render import data_file
 
 SIZE_LIMIT = 64 * 1024
+_SCHEMA = os.path.join(os.path.dirname(__file__), "character.schema.json")
 
 Pose = list[str]
 
@@ -73,27 +76,36 @@ def load_character(choice: str, relative_to: str) -> Character:
 
 
 def _read(path: str) -> Character:
-    from clawd_wrap.render.characters.validation import problems
-
-    document = _parse(path)
-    if problem := next(problems(document, data_file("characters/character.schema")), None):
+    data = _bytes_of(path)
+    try:
+        document = json.loads(decode(data))
+        # jsonschema takes longer to import than a whole statusline, so it sees each version of a file once.
+        stamp = (data, cache.file_stamp(_SCHEMA))
+        problem = cache.remember(f"character-{zlib.crc32(os.fsencode(path)):x}", stamp, lambda: _problem(document))
+    except (ValueError, RecursionError) as error:
+        problem = f"not valid JSON: {error}"
+    if problem:
         raise ClawdError(f"{path}: {problem}")
     return _character(inert(os.path.basename(path).removesuffix(".json")), document)
 
 
-def _parse(path: str) -> Any:
+def _bytes_of(path: str) -> bytes:
     if not os.path.isfile(path):
         raise ClawdError(f"{path}: {'not a file' if os.path.exists(path) else 'no such file'}")
     try:
         with open(path, "rb") as file:
             data = file.read(SIZE_LIMIT + 1)
-        if len(data) > SIZE_LIMIT:
-            raise ClawdError(f"{path}: larger than the limit of {SIZE_LIMIT // 1024} KiB")
-        return json.loads(decode(data))
     except OSError as error:
         raise ClawdError(f"{path}: {error.strerror}") from error
-    except (ValueError, RecursionError) as error:
-        raise ClawdError(f"{path}: not valid JSON: {error}") from error
+    if len(data) > SIZE_LIMIT:
+        raise ClawdError(f"{path}: larger than the limit of {SIZE_LIMIT // 1024} KiB")
+    return data
+
+
+def _problem(document: object) -> str:
+    from clawd_wrap.render.characters.validation import first_problem
+
+    return first_problem(document)
 
 
 def _character(name: str, document: dict[str, Any]) -> Character:

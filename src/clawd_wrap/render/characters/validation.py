@@ -1,47 +1,42 @@
-"""Checks a character against the published schema, knowing only the keywords which that schema uses."""
+"""Checks a character against the published schema, and words what is wrong."""
 
-import re
-from collections.abc import Iterator
 from typing import Any
 
+from jsonschema import Draft202012Validator, ValidationError
+
 from clawd_wrap.base.text import shorten
+from clawd_wrap.render import data_file
 
-_TYPES = {"object": (dict, "an object"), "array": (list, "a list"), "string": (str, "a string")}
-
-
-def problems(document: object, schema: dict[str, Any]) -> Iterator[str]:
-    """Each fault as "field: what is wrong"."""
-    for field, complaint in _check(document, schema, "", schema["$defs"]):
-        yield f"{field.removeprefix('.')}: {complaint}" if field else complaint
+_NOUNS = {"object": "an object", "array": "a list", "string": "a string"}
 
 
-def _check(value: Any, rule: dict[str, Any], field: str, definitions: dict[str, Any]) -> Iterator[tuple[str, str]]:
-    if "$ref" in rule:
-        rule = definitions[rule["$ref"].rpartition("/")[2]]
-    if complaint := _complaint(value, rule):
-        yield field, complaint
-    elif isinstance(value, list):
-        for index, item in enumerate(value):
-            yield from _check(item, rule["items"], f"{field}[{index}]", definitions)
-    elif isinstance(value, dict):
-        known = rule["properties"]
-        for key, item in value.items():
-            if key in known:
-                yield from _check(item, known[key], f"{field}.{key}", definitions)
-            else:
-                yield f"{field}.{shorten(key, 40)}", f"unknown field (expected {', '.join(known)})"
-        yield from ((f"{field}.{key}", "missing") for key in rule.get("required", ()) if key not in value)
+def first_problem(document: object) -> str:
+    """As "field: what is wrong", or "" if it is valid."""
+    errors = Draft202012Validator(data_file("characters/character.schema")).iter_errors(document)
+    if (error := next(errors, None)) is None:
+        return ""
+    key, complaint = _complaint(error)
+    steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in (*error.absolute_path, *key))
+    field = "".join(steps).removeprefix(".")
+    return f"{field}: {complaint}" if field else complaint
 
 
-def _complaint(value: Any, rule: dict[str, Any]) -> str:
+def _complaint(error: ValidationError) -> tuple[list[str], str]:
+    """The key that it is about, if any, and our words: the library's quote whole values and patterns."""
+    rule: Any = error.schema
+    value: Any = error.instance
     if rule["type"] == "integer":
-        fits = type(value) in (int, float) and value in range(rule["minimum"], rule["maximum"] + 1)
-        return "" if fits else f"must be a whole number from {rule['minimum']} to {rule['maximum']}"
-    kind, noun = _TYPES[rule["type"]]
-    if not isinstance(value, kind):
-        return f"must be {noun}"
-    if isinstance(value, list) and not rule["minItems"] <= len(value) <= rule["maxItems"]:
-        return f"must have {rule['minItems']} to {rule['maxItems']} items, not {len(value)}"
-    if isinstance(value, str) and not re.search(rule.get("pattern", ""), value):
-        return f"must be {rule['description']}"
-    return ""
+        return [], f"must be a whole number from {rule['minimum']} to {rule['maximum']}"
+    match error.validator:
+        case "type":
+            return [], f"must be {_NOUNS[rule['type']]}"
+        case "pattern":
+            return [], f"must be {rule['description']}"
+        case "minItems" | "maxItems":
+            return [], f"must have {rule['minItems']} to {rule['maxItems']} items, not {len(value)}"
+        case "required":
+            return [next(key for key in rule["required"] if key not in value)], "missing"
+        case "additionalProperties":
+            unknown = next(key for key in value if key not in rule["properties"])
+            return [shorten(unknown, 40)], f"unknown field (expected {', '.join(rule['properties'])})"
+    return [], shorten(error.message, 200)
