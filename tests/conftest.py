@@ -50,6 +50,7 @@ def home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("LANG", "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8")
     monkeypatch.setenv("TERM", "xterm-256color")
     monkeypatch.setattr(faults, "_warned", False)  # a process warns only once
+    monkeypatch.setattr(faults, "_held", None)
     return folder
 
 

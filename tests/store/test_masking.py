@@ -19,7 +19,8 @@ def test_only_the_private_argv_holds_a_secret(project):
 
 
 def test_what_an_earlier_release_stored_is_masked_when_read(project):
-    enter(project, outcome("a"), command="pytest --sample hunter22", argv=ARGV, selection=Selection(("hunter22",)))
+    red = outcome("t[hunter22]")
+    enter(project, red, command="pytest --sample hunter22", argv=ARGV, selection=Selection(("hunter22",)))
     with writing() as db:
         for table, new_key in (("runs", "variables"), ("suites", "masked")):
             body = json.loads(db.execute(f"SELECT body FROM {table}").fetchone()[0].replace("--sample", "--password"))
@@ -29,3 +30,10 @@ def test_what_an_earlier_release_stored_is_masked_when_read(project):
         assert next(runs.latest(db, str(project))).command == "pytest --password [redacted]"
         assert "hunter22" not in str(suites.load(db, *suites.keys_in(db, str(project))))
     assert b"hunter22" not in export()
+
+
+def test_a_test_that_is_spelt_like_a_secret_keeps_its_name(project, monkeypatch):
+    monkeypatch.setenv("SECRET_KEY", "test_secret")
+    names, selection = ["test_secret.py::test_secret", "a/b.TestX/test_secret"], Selection(("test_secret.py",))
+    run = enter(project, outcome(*names), selection=selection)
+    assert (run.outcome.failing, run.selection) == ([names[0], "a/b.TestX/[redacted]"], selection)

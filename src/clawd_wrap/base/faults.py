@@ -8,6 +8,8 @@ from clawd_wrap.base import cache
 from clawd_wrap.base.ci_commands import disarmed
 from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.base.folders import state_path
+from clawd_wrap.base.ownership import keep_owner, make_folder
+from clawd_wrap.base.secrets import mask
 from clawd_wrap.base.text import shorten
 
 _LOG_LIMIT = 1 << 20
@@ -27,7 +29,7 @@ def log(message: str, error: BaseException | None = None) -> None:
 
         entry += "".join(traceback.format_exception(error))
     try:
-        _append(log_path(), entry.encode(errors="backslashreplace"))
+        _append(log_path(), mask(entry).encode(errors="backslashreplace"))
     except OSError:
         return
 
@@ -58,11 +60,12 @@ def _git_version() -> str:
 
 
 def _append(path: str, entry: bytes) -> None:
-    os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
+    make_folder(os.path.dirname(path))
     if os.path.exists(path) and os.path.getsize(path) > _LOG_LIMIT:
         os.replace(path, path + ".1")
     with open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600), "wb") as file:
         file.write(entry)
+        keep_owner(file.fileno(), os.path.dirname(path))
 
 
 def describe(error: BaseException) -> str:

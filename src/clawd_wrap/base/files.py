@@ -7,6 +7,8 @@ from contextlib import suppress
 
 import webencodings
 
+from clawd_wrap.base.ownership import keep_owner, make_folder
+
 _SESSION_FILE = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}(?:\.frames|\.own)?"
 
 
@@ -46,21 +48,6 @@ def write_atomically(path: str, data: bytes, *, mode: int = 0o600, durable: bool
     finally:
         if os.path.exists(draft):
             os.unlink(draft)
-
-
-def make_folder(path: str, mode: int = 0o700) -> None:
-    if not os.path.isdir(path):
-        make_folder(parent := os.path.dirname(os.path.abspath(path)), 0o777)
-        os.makedirs(path, mode, exist_ok=True)
-        keep_owner(path, parent)
-
-
-def keep_owner(new: str | int, model: str) -> None:
-    """What root writes among a user's files, as under sudo or in a container, must stay that user's."""
-    if os.geteuid() == 0:
-        with suppress(OSError):  # a mount may not know owners
-            status = os.stat(model)
-            os.chown(new, status.st_uid, status.st_gid, follow_symlinks=isinstance(new, int))
 
 
 def is_newer(path: str | bytes, moment: float) -> bool:

@@ -1,5 +1,6 @@
 """The one place that knows what a secret looks like, and masks it."""
 
+import functools
 import os
 import re
 from collections.abc import Iterable, Mapping
@@ -54,7 +55,7 @@ def mask_eagerly(text: str) -> str:
 
 
 def mask_command(line: str) -> str:
-    return hide(_mask_line(line, []), secret_values(os.environ))
+    return line and hide(_mask_line(line, []), secret_values(os.environ))
 
 
 def mask_urls(text: str) -> str:
@@ -141,6 +142,7 @@ def _mask_patterns(text: str, patterns: Iterable[str], found: list[str]) -> str:
     return text
 
 
+@functools.lru_cache(4096)
 def _names_a_secret(name: str) -> bool:
     is_about_one = name.lower().endswith(("_file", "-file", "_path", "_dir", "_store"))
     return not is_about_one and re.search(_VARIABLE_NAME, name) is not None

@@ -7,8 +7,8 @@ from contextlib import closing, contextmanager, suppress
 from json import JSONDecodeError
 
 from clawd_wrap.base.errors import ClawdError
-from clawd_wrap.base.files import keep_owner, make_folder
 from clawd_wrap.base.folders import state_path
+from clawd_wrap.base.ownership import keep_owner, make_folder
 from clawd_wrap.store import schema
 
 Db = sqlite3.Connection

@@ -10,7 +10,7 @@ from clawd_wrap.sdk.outcome import Failure, Outcome
 from clawd_wrap.sdk.selection import Selection
 from clawd_wrap.store.connection import Db
 from clawd_wrap.store.documents import storable
-from clawd_wrap.store.masking import masked_selection
+from clawd_wrap.store.masking import masked_outcome, masked_result, masked_selection
 from clawd_wrap.store.suites import decode_selection
 
 _TEST_LISTS = ("fixed", "broke", "revealed", "vanished", "still")
@@ -122,5 +122,6 @@ def _masked(run: RunRecord) -> RunRecord:
     return run._replace(
         command=mask_command(run.command),
         selection=masked_selection(run.selection, [run.command]),
-        result=run.result._replace(finish_with=mask_command(run.result.finish_with)),
+        outcome=masked_outcome(run.outcome, run.command),
+        result=masked_result(run.result, run.command),
     )

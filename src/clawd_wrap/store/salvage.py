@@ -12,7 +12,7 @@ from contextlib import ExitStack, closing, suppress
 from string import ascii_lowercase
 from typing import Any
 
-from clawd_wrap.base.files import keep_owner
+from clawd_wrap.base.ownership import keep_owner
 from clawd_wrap.store import schema
 
 _CONTENTS = {"documents": "pets, rules and chats", "suites": "failing tests", "runs": "run history"}
@@ -94,7 +94,7 @@ def _open_leniently(path: str) -> sqlite3.Connection:
 def _has_schema(path: str) -> bool:
     try:
         with closing(sqlite3.connect(path)) as db:
-            return bool(db.execute(_TABLES).fetchall()) and 0 < schema.version_of(db) <= schema.VERSION
+            return bool(db.execute(_TABLES).fetchall()) and schema.version_of(db) > 0
     except sqlite3.DatabaseError:
         return False
 
