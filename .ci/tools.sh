@@ -16,13 +16,13 @@ from_debian() {
   as_root env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=300 install -y -qq "$@" >/dev/null
 }
 
-# from_conda PROGRAM PACKAGE...
+# from_conda PROGRAM[@LABEL] PACKAGE...
 from_conda() {
   local program=$1
   shift
   [ -x "$TOOLS/bin/$program" ] && return
   micromamba create --yes --quiet --prefix "$TOOLS/$program" --channel conda-forge "$@"
-  ln -sf "$TOOLS/$program/bin/$program" "$TOOLS/bin/$program"
+  ln -sf "$TOOLS/$program/bin/${program%@*}" "$TOOLS/bin/$program"
 }
 
 # from_npm PROGRAM PACKAGE@VERSION...

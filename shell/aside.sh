@@ -1,6 +1,8 @@
-# shellcheck shell=bash disable=SC2016,SC2034 # the patterns are text, and zsh's =~ sets the unused variables
+# shellcheck shell=bash disable=SC2016 # the patterns are text
 # A function changes what `$!` and `which` mean. For a command line that uses them, ours go; fails for any other line.
 function clawd_step_aside {
+  # zsh's =~ sets the unused variables.
+  #shellcheck disable=SC2034
   local line=";$1" MATCH MBEGIN MEND match mbegin mend
   local lookup=$'([;&|({)!`\'"\n]|if |then |else |do |while |until |builtin |command )[ \t]*(which|type) '
   case $line in
@@ -8,12 +10,15 @@ function clawd_step_aside {
     (*'which '*|*'type '*) [[ $line =~ $lookup ]] || return 1;;
     (*) return 1;;
   esac
-  clawd_scan clawd_release
+  clawd_release
 }
 
+# Removes our functions that the caller's `line` names, or all of them if it looks up what a variable holds.
 function clawd_release {
-  local name
-  for name in "$@"; do
-    if [[ $line == *"$name"* && $(typeset -f "$name" 2>/dev/null) == *clawd_call* ]]; then unset -f "$name"; fi
+  local name all=''
+  case $line in (*'command -'[vV]' $'*|*'command -'[vV]' "$'*|*'type $'*|*'type "$'*) all=1;; esac
+  for name in __NAMES__ __LOCATIONS__; do
+    if [[ -z $all && $line != *"$name"* ]] || ! typeset -f "$name" >/dev/null; then continue; fi
+    if [[ $(typeset -f "$name") == *clawd_call* ]]; then unset -f "$name"; fi
   done
 }

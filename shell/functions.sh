@@ -32,13 +32,29 @@ function clawd_is_test {
   return 1
 }
 
+# A command that is given other folders for its files must not find ours in them.
+clawd_folders=${XDG_STATE_HOME-}:${XDG_CACHE_HOME-}
+function clawd_is_at_home {
+  local folders="${XDG_STATE_HOME-}:${XDG_CACHE_HOME-}"
+  [[ -n ${CLAWD_HOME-} || ( ${HOME-} -ef __HOME__ && $folders == "${clawd_folders-$folders}" ) ]]
+}
+
 function clawd_can_wrap {
-  [ "${CLAWD_DISABLE:-0}" = 0 ] && [ -x __PYTHON__ ] && [ -f __SCRIPT__ ] || return 1
-  if [ -n "${ZSH_VERSION-}" ]; then whence -p -- "$1"; else type -P -- "$1"; fi >/dev/null
+  [ "${CLAWD_DISABLE:-0}" = 0 ] && clawd_is_at_home || return 1
+  if [ -n "${ZSH_VERSION-}" ]; then whence -p -- "$1"; else type -P -- "$1"; fi >/dev/null || return 1
+  # An upgrade can leave a Python that is there but cannot start.
+  [ -f __SCRIPT__ ] && { __PYTHON__ -I -S -c ''; } </dev/null >/dev/null 2>&1
 }
 
 function clawd_call {
+  if clawd_ends_job "$@"; then clawd_become "$@"; fi
   if clawd_is_test "$@" && clawd_can_wrap "$1"; then __CLAWD__ run -- "$@"; else command "$@"; fi
+}
+
+function clawd_become {
+  if clawd_is_test "$@" && clawd_can_wrap "$1"; then exec __CLAWD__ run -- "$@"; fi
+  unset -f "$1"
+  exec "$@"
 }
 
 function clawd_define {

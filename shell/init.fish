@@ -39,9 +39,18 @@ function clawd_is_test
     return 1
 end
 
+# A command that is given other folders for its files must not find ours in them.
+set -g clawd_folders "$XDG_STATE_HOME:$XDG_CACHE_HOME"
+function clawd_is_at_home
+    test -n "$CLAWD_HOME"; and return
+    test "$(path resolve -- "$HOME")" = __HOME__; and test "$XDG_STATE_HOME:$XDG_CACHE_HOME" = "$clawd_folders"
+end
+
+# An upgrade can leave a Python that is there but cannot start. Through env, fish itself says nothing of that.
 function clawd_wraps
     contains -- "$CLAWD_DISABLE" '' 0; and test -x __PYTHON__; and test -f __SCRIPT__
-    and command -q -- $argv[1]; and clawd_is_test $argv
+    and command -q -- $argv[1]; and clawd_is_test $argv; and clawd_is_at_home
+    and /usr/bin/env __PYTHON__ -I -S -c '' </dev/null &>/dev/null
 end
 
 function clawd_run
@@ -69,7 +78,8 @@ function clawd_scan --on-variable PATH
     set -l all __NAMES__
     # The Windows folders of WSL are slow to search.
     set -l folders (string match -rv '^/mnt/./|/sbin$' -- $PATH | path resolve | path filter -d | path sort -u)
-    set -l times (path mtime -- __SAVED__ $folders)
+    set -l times
+    string match -q '3.5.*' $version; or set times (path mtime -- __SAVED__ $folders)
     set -l found
     set -l unlisted
     for folder in $folders
@@ -87,14 +97,27 @@ function clawd_scan --on-variable PATH
 end
 
 function _clawd_prompt --on-event fish_prompt
+    set -g clawd_folders "$XDG_STATE_HOME:$XDG_CACHE_HOME"
     set -l late __LATECOMERS__
     clawd_define (path filter -fx -- $PATH[1]/$late | path basename)
 end
 
+# The lines that start a job or ask for a `type`: of this text, and of the user's own functions that it calls.
+function _clawd_delicate_lines --argument-names depth text
+    string split \n -- $text | string match -er -- '(?<![&>|])&(?![&>|])|(?:^|[;(]|\b(?:if|and|or|not) )\s*type '
+    test $depth -gt 0; or return 0
+    for name in (string match -ra -- '\w[\w.+-]*' $text | path sort -u)
+        functions -q -- $name; and not string match -q -- "$__fish_data_dir/*" (functions -D -- $name); or continue
+        set -l body "$(functions -- $name)"
+        string match -q '*clawd_wraps*' -- $body; or _clawd_delicate_lines (math $depth - 1) $body
+    end
+end
+
 # fish cannot run a function in the background, so ours step aside for a line with `&`.
 function _clawd_preexec --on-event fish_preexec
-    string match -qr -- '(?<![&>|])&(?![&>|])' $argv; or return 0
-    for name in (string match -ra -- '[\w.+-]+' $argv)
+    set -l lines (_clawd_delicate_lines 2 "$argv")
+    set -q lines[1]; or return 0
+    for name in (string match -ra -- '[\w.+-]+' $lines)
         functions -- $name | string match -qr '^\s*if clawd_wraps '; and functions -e -- $name
     end
     function _clawd_postexec --on-event fish_postexec

@@ -4,3 +4,4 @@
 . "$(dirname "$0")/../tools.sh"
 
 from_debian zsh fish shellcheck
+from_conda fish@3.5 fish=3.5.1

@@ -5,12 +5,12 @@ import sys
 
 
 def main() -> None:
+    if sys.platform == "win32":
+        sys.exit("clawd: native Windows is not supported; install and run clawd inside WSL")
     _demote_pythonpath()
     name, arguments = sys.argv[1] if len(sys.argv) > 1 else "", sys.argv[2:]
     if name == "run":
-        from clawd_wrap.run.main import main as run
-
-        run(arguments)
+        _run(arguments)
     elif name == "hook" and "--help" not in arguments:
         from clawd_wrap.agents.claude.hook import main as hook
 
@@ -30,6 +30,26 @@ def main() -> None:
     from clawd_wrap.cli import main as cli
 
     cli()
+
+
+def _run(arguments: list[str]) -> None:
+    try:
+        from clawd_wrap.run.main import main as run
+    except Exception as error:  # half an upgrade, or a Python that lost a module
+        if arguments[:1] != ["--"] or not arguments[1:]:
+            raise
+        _run_unwatched(arguments[1:], error)
+    else:
+        run(arguments)
+
+
+def _run_unwatched(argv: list[str], error: Exception) -> None:
+    import signal
+
+    print(f"clawd: this run is not recorded, because clawd's installation is broken: {error!r}", file=sys.stderr)
+    for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
+        signal.signal(ignored_by_python, signal.SIG_DFL)
+    os.execv("/bin/sh", ["sh", "-c", 'exec "$@"', "clawd", *argv])
 
 
 def _demote_pythonpath() -> None:

@@ -32,13 +32,17 @@ class Shell:
         command = [self.program, *NO_RC[self.name], *options, "script"]
         return subprocess.run(command, env=env, capture_output=True, text=True, stdin=subprocess.DEVNULL, timeout=120)
 
-    def terminal(self):
+    def terminal(self, before=""):
         """An interactive shell that has loaded the functions."""
         self.init.write_text(init_code(self.name))
         env = {**os.environ, "PATH": f"{self.folder}/bin:/usr/bin:/bin"}
         terminal = Terminal([self.program, *NO_RC[self.name], "-i"], env=env)
-        terminal.type("source ./init\n")
+        terminal.type(f"{before}\nsource ./init\n")
         return terminal
+
+    def need_traps(self):
+        if self.name == "bash" and self.lines("echo $((BASH_VERSINFO * 100 + BASH_VERSINFO[1] < 402))") == ["1"]:
+            pytest.skip("bash before 4.2 gets no DEBUG trap")
 
     def lines(self, script, **options):
         done = self.run(script, **options)

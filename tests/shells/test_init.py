@@ -220,6 +220,7 @@ def test_runners_that_arrive_later_are_found_at_the_next_prompt(shell):
 
 @pytest.mark.parametrize("shell", ["bash", "fish"], indirect=True)
 def test_a_script_finds_the_runners_of_a_path_that_it_sets_later(shell):
+    shell.need_traps()
     shell.add("later/ava")
     extend = "set PATH $PWD/later $PATH" if shell.name == "fish" else "set -eu; PATH=$PWD/later:$PATH"
     assert shell.lines(f"{extend}\nava a") == ["wrapped ava <a>"]

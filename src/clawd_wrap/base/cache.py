@@ -13,13 +13,21 @@ from clawd_wrap import __version__
 T = TypeVar("T")
 
 
+def home_folder() -> str:
+    """A user with no account and no HOME has none, and `~` would then be a folder in their project."""
+    home = os.path.expanduser("~")
+    if not os.path.isabs(home):
+        raise FileNotFoundError("there is no home folder to keep files in: set HOME or CLAWD_HOME")
+    return home
+
+
 def cache_folder() -> str:
     """Worked out without platformdirs, because the cache is what saves importing it."""
     if home := os.environ.get("CLAWD_HOME"):
         return os.path.join(os.path.abspath(os.path.expanduser(home)), "cache")
-    default = "~/Library/Caches" if sys.platform == "darwin" else "~/.cache"
+    default = "Library/Caches" if sys.platform == "darwin" else ".cache"
     base = os.environ.get("XDG_CACHE_HOME", "")
-    return os.path.join(base if os.path.isabs(base) else os.path.expanduser(default), "clawd")
+    return os.path.join(base if os.path.isabs(base) else os.path.join(home_folder(), default), "clawd")
 
 
 def file_stamp(path: str) -> tuple[int, int, int] | None:
@@ -33,7 +41,10 @@ def file_stamp(path: str) -> tuple[int, int, int] | None:
 
 def remember(name: str, stamp: object, build: Callable[[], T]) -> T:
     """`build()`, or its saved result while `stamp` is unchanged. Both must be plain built-in values."""
-    path = os.path.join(cache_folder(), f"{name}.marshal")
+    try:
+        path = os.path.join(cache_folder(), f"{name}.marshal")
+    except FileNotFoundError:
+        return build()
     stamp = (__version__, stamp)
     value: T
     try:

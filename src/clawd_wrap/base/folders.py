@@ -2,7 +2,7 @@
 
 import os
 
-from clawd_wrap.base.cache import remember
+from clawd_wrap.base.cache import home_folder, remember
 
 
 def state_path(*parts: str) -> str:
@@ -24,4 +24,6 @@ def _folders() -> tuple[str, str]:
 def _ask_platform() -> tuple[str, str]:
     import platformdirs
 
+    if not all(os.path.isabs(os.environ.get(name, "")) for name in ("XDG_STATE_HOME", "XDG_CONFIG_HOME")):
+        home_folder()  # names the cause where there is none
     return platformdirs.user_state_dir("clawd"), platformdirs.user_config_dir("clawd")

@@ -15,7 +15,8 @@ class Sh:
     current_word = "$1"
 
     def quote(self, text: str) -> str:
-        return text if _PLAIN.fullmatch(text) else "'" + text.replace("'", "'\\''") + "'"
+        is_plain = _PLAIN.fullmatch(text) and text != "esac"  # which ends a list of patterns in bash 3.2
+        return text if is_plain else "'" + text.replace("'", "'\\''") + "'"
 
     def words(self, texts: Iterable[str]) -> str:
         return " ".join(map(self.quote, texts))

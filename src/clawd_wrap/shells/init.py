@@ -1,5 +1,7 @@
 """The shell code that sends test commands through the wrapper. Cheap to import: hooks ask for it."""
 
+import os
+
 from clawd_wrap.base import cache
 from clawd_wrap.base.bundled import bundled
 from clawd_wrap.cmdline.vocabulary import plugins_stamp
@@ -8,10 +10,11 @@ from clawd_wrap.registry.entries import switched_off
 from clawd_wrap.settings import load_settings
 
 _FOR_SCRIPTS = "script.bash"
+_SHARED = ("functions.sh", "background.sh", "aside.sh")
 _TEMPLATES = {
-    "claude": ("functions.sh", "aside.sh", "claude.sh"),
-    "bash": ("functions.sh", "prompt.sh", "init.bash", _FOR_SCRIPTS),
-    "zsh": ("functions.sh", "aside.sh", "prompt.sh", "init.zsh"),
+    "claude": (*_SHARED, "claude.sh"),
+    "bash": (*_SHARED, "prompt.sh", "lookups.bash", "init.bash", _FOR_SCRIPTS),
+    "zsh": (*_SHARED, "prompt.sh", "init.zsh"),
     "fish": ("init.fish",),
 }
 
@@ -25,7 +28,7 @@ def init_code(shell: str) -> str:
     """The code for the start-up file of bash, zsh or fish."""
     skipped = load_settings().values["shell.skip"]
     templates = [cache.file_stamp(bundled(f"shell/{name}")) for name in _TEMPLATES[shell]]
-    stamp = (launcher_argv(), plugins_stamp(), switched_off(), templates, skipped)
+    stamp = (launcher_argv(), os.path.expanduser("~"), plugins_stamp(), switched_off(), templates, skipped)
     return cache.remember(f"shell-{shell}", stamp, lambda: generate(shell))
 
 

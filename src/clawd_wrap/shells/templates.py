@@ -22,6 +22,7 @@ def fill(template: str, dialect: Sh, **values: str) -> str:
     values |= {
         "clawd": dialect.words(launcher),
         "python": dialect.quote(launcher[0]),
+        "home": dialect.quote(os.path.realpath(os.path.expanduser("~"))),
         "script": dialect.quote(launcher[-1]),
     }
     with open(bundled(f"shell/{template}"), encoding="utf-8") as file:
