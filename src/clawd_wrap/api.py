@@ -1,5 +1,6 @@
 """All that a plugin author imports."""
 
+from clawd_wrap.sdk.cause import Cause, Frame
 from clawd_wrap.sdk.command import Arguments, Command, Launcher
 from clawd_wrap.sdk.counts import counted
 from clawd_wrap.sdk.excerpt import excerpt, untwinned
@@ -13,8 +14,10 @@ from clawd_wrap.sdk.selection import DEFAULT_TARGET, Invocation, Selection
 __all__ = [
     "DEFAULT_TARGET",
     "Arguments",
+    "Cause",
     "Command",
     "Failure",
+    "Frame",
     "Invocation",
     "Launcher",
     "LauncherReader",

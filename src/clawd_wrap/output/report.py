@@ -27,6 +27,10 @@ def combine(outcomes: Sequence[Outcome]) -> Outcome:
         tests_run=None,
         narrowed=any(one.narrowed for one in outcomes),
         roots=(),
+        unloaded=tuple({part.name: part for one in outcomes for part in one.unloaded}.values()),
+        unreached=tuple(sorted({start for one in outcomes for start in one.unreached})),
+        retried=tuple(sorted({name for one in outcomes for name in one.retried} - {one.name for one in failures})),
+        gated=any(one.gated for one in outcomes) and all(one.gated or one.verdict != "crashed" for one in outcomes),
     )
 
 

@@ -67,15 +67,23 @@ def named_after(member: Member, outcome: Outcome) -> Outcome:
         return outcome
     lead = f"{member.name}/" if member.is_folder else f"{member.name}: "
 
+    def inside(file: str) -> str:
+        return posixpath.join(member.name, file) if member.is_folder else file
+
     def moved(failure: Failure) -> Failure:
-        file = posixpath.join(member.name, failure.file) if member.is_folder and failure.file else failure.file
-        return Failure(lead + failure.name, file, failure.line, failure.unit and lead + failure.unit)
+        name, file, line, unit, cause = failure
+        if cause:
+            cause = cause._replace(frames=tuple(frame._replace(file=inside(frame.file)) for frame in cause.frames))
+        return Failure(lead + name if name else member.name, file and inside(file), line, unit and lead + unit, cause)
 
     return outcome._replace(
         failures=tuple(map(moved, outcome.failures)),
         passed_names=frozenset(lead + name for name in outcome.passed_names),
         skipped_names=frozenset(lead + name for name in outcome.skipped_names),
         finished_units=frozenset(lead + unit for unit in outcome.finished_units),
+        unloaded=tuple(map(moved, outcome.unloaded)),
+        unreached=tuple(lead + start for start in outcome.unreached),
+        retried=tuple(lead + name for name in outcome.retried),
     )
 
 

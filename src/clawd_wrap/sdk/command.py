@@ -45,6 +45,8 @@ class Command(NamedTuple):
     """Options that do not narrow the run. Only those that take a value need declaring."""
     filters: str = ""
     """Options that narrow the run."""
+    shifting: str = ""
+    """Those of `filters`, by their last spelling, that pick other tests as files or results change, as a shard does."""
     variants: str = ""
     """Options and filters that pick another suite, such as a config file: part of the selection, but not partial."""
     widening: str = ""

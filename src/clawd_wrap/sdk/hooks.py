@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import pluggy
 
 from clawd_wrap.sdk.outcome import Failure
-from clawd_wrap.sdk.selection import Invocation
+from clawd_wrap.sdk.selection import Invocation, Selection
 
 if TYPE_CHECKING:
     from clawd_wrap.sdk.command import Command, Launcher
@@ -32,6 +32,18 @@ class Hooks:
     @hookspec(firstresult=True)
     def clawd_rematch(self, boss: str, invocation: Invocation, failures: Sequence[Failure]) -> list[list[str]] | None:
         """Commands that rerun only `failures`, through the launcher of `invocation`; None for another's boss."""
+        raise NotImplementedError
+
+    @hookspec(firstresult=True)
+    def clawd_selected(
+        self, boss: str, selection: Selection, folder: str, failures: Sequence[Failure]
+    ) -> Mapping[str, bool] | None:
+        """By name, whether a run of `selection` must have picked each of `failures`; None for another's boss.
+
+        False means that it cannot have. Leave out a test of which that cannot be told, as under a filter that
+        you do not know. The paths of `selection` and `failures` start at the suite's root, and the filters are as
+        they were typed, in `folder`.
+        """
         raise NotImplementedError
 
     @hookspec(firstresult=True)

@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+from clawd_wrap.sdk.cause import Cause
+
 Verdict = Literal["failed", "passed", "crashed", "empty"]
 
 
@@ -15,6 +17,7 @@ class Failure(NamedTuple):
     line: int | None = None
     unit: str | None = None
     """The package, binary or module that holds the test, where a run finishes those one by one."""
+    cause: Cause | None = None
 
 
 class Outcome(NamedTuple):
@@ -41,6 +44,14 @@ class Outcome(NamedTuple):
     """The runner says that it left tests out, which its configuration may have asked for."""
     roots: tuple[str, ...] = ()
     """The only folders that its configuration let it look in, if it says so."""
+    unloaded: tuple[Failure, ...] = ()
+    """The test files and packages that did not load or build. The name is empty if it is the whole suite."""
+    unreached: tuple[str, ...] = ()
+    """The starts of the names of tests that a broken set-up may have kept from running."""
+    retried: tuple[str, ...] = ()
+    """The tests that failed, and passed when the runner tried them again."""
+    gated: bool = False
+    """The tests ran to their end, and then a check of the whole run failed, such as its coverage."""
 
     @property
     def failing(self) -> list[str]:

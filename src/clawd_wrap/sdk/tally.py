@@ -1,13 +1,17 @@
 """What a reader has learnt about one run."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
+from clawd_wrap.sdk.cause import Cause, cause_of
 from clawd_wrap.sdk.outcome import Failure, Outcome, Verdict
 
 NAME_LIMIT = 1000
 FAILING_CHARACTERS = 8_000_000
 PASSING_CHARACTERS = 8_000_000
+_MESSAGE_CHARACTERS = 8_000_000
+_REPORT_CHARACTERS = 4_000_000
+_UNLOADED_LIMIT = 1000
 
 
 class Room:
@@ -55,6 +59,8 @@ class Tally:
         """A watch cycle that chose only some tests: it may pass, but is not complete."""
         self.trusts_exit = False
         """Exit status 0 makes it a pass even without a summary."""
+        self.gated = False
+        """The tests ran to their end, and then a check of the whole run failed, such as its coverage."""
         self.tests_run: int | None = None
         self.narrowed = False
         self.roots: tuple[str, ...] = ()
@@ -69,13 +75,25 @@ class Tally:
         self._failing_room = failing_room
         self._repeats: Counter[str] = Counter()
         self._latest = ""
+        self._causes: dict[str, Cause] = {}
+        self._message_room, self._report_room = Room(_MESSAGE_CHARACTERS), Room(_REPORT_CHARACTERS)
+        self._unloaded: dict[str, Failure] = {}
+        self._unreached: set[str] = set()
+        self._retried: set[str] = set()
 
     @property
     def recognised(self) -> bool:
         """The output is this runner's. Names alone do not show that."""
         return self.started or self.finished or self.empty or self.crashed
 
-    def fail(self, name: str, file: str | None = None, line: int | None = None, unit: str | None = None) -> None:
+    def fail(
+        self,
+        name: str,
+        file: str | None = None,
+        line: int | None = None,
+        unit: str | None = None,
+        cause: Cause | None = None,
+    ) -> None:
         """Name a failing test. A name given twice is one test, unless the summary's count shows that it is two."""
         name = self._latest = name[:NAME_LIMIT]
         if name in self.failures:
@@ -83,13 +101,43 @@ class Tally:
             return
         self.failed_so_far += 1
         if self._failing_room.take([name]):
-            self.failures[name] = Failure(name, file, line, unit)
+            self.failures[name] = Failure(name, file, line, unit, cause)
 
     def locate(self, file: str, line: int) -> None:
         """Place the latest failure, unless it has a line already or is in another file."""
         failure = self.failures.get(self._latest)
         if failure and failure.line is None and failure.file in (None, file):
             self.failures[failure.name] = failure._replace(file=file, line=line)
+
+    def explain(
+        self, name: str, message: str, frames: Iterable[tuple[str, int | None]] = (), report: Sequence[str] = ()
+    ) -> None:
+        """Say why a test failed, before or after `fail` names it. `frames` are files and lines, innermost first.
+
+        The first explanation of a name stands.
+        """
+        name = name[:NAME_LIMIT]
+        if name in self._causes:
+            return
+        cause = cause_of(message, frames, report)
+        if self._message_room.take([name, cause.message, *(frame.file for frame in cause.frames)]):
+            self._causes[name] = cause if self._report_room.take([cause.report]) else cause._replace(report="")
+
+    def fail_to_load(
+        self, name: str, message: str, frames: Iterable[tuple[str, int | None]] = (), report: Sequence[str] = ()
+    ) -> None:
+        """A test file or package, or with an empty `name` the whole suite, did not load or build."""
+        self.crashed = True
+        name = name[:NAME_LIMIT]
+        if name not in self._unloaded and len(self._unloaded) < _UNLOADED_LIMIT:
+            self._unloaded[name] = Failure(name, cause=cause_of(message, frames, report))
+
+    def not_reached(self, start: str) -> None:
+        """A broken set-up may have kept the tests whose names begin with `start` from running."""
+        self._unreached.update(self._failing_room.take([start[:NAME_LIMIT]]))
+
+    def passed_on_retry(self, name: str) -> None:
+        self._retried.update(self.passing_room.take([name[:NAME_LIMIT]]))
 
     def forget_failures(self) -> None:
         """Drop the names so far: they were printed by a test, or are about to be listed again."""
@@ -133,12 +181,16 @@ class Tally:
             tests_run=self.tests_run,
             narrowed=self.narrowed,
             roots=self.roots,
+            unloaded=tuple(self._unloaded.values()),
+            unreached=tuple(sorted(self._unreached)),
+            retried=tuple(sorted(self._retried.difference(self.failures))),
+            gated=self.gated and self.finished and not (self.crashed or self.stopped),
         )
 
     def _verdict(self, failed: int, exited_zero: bool) -> Verdict:
         if failed:
             return "failed"
-        if self.crashed or self.stopped:
+        if self.crashed or self.stopped or self.gated:
             return "crashed"
         if self.passed == 0 or (self.empty and not self.passed):
             return "empty"
@@ -151,7 +203,10 @@ class Tally:
         if len(failures) + self._repeats.total() == failed:
             for name, repeats in self._repeats.items():
                 failures += [twin(self.failures[name], number) for number in range(2, repeats + 2)]
-        return tuple(failures)
+        return tuple(map(self._explained, failures)) if self._causes else tuple(failures)
+
+    def _explained(self, failure: Failure) -> Failure:
+        return failure._replace(cause=self._causes.get(failure.name, failure.cause))
 
 
 _SETTLED = ("passed", "empty")

@@ -95,7 +95,9 @@ def encode_outcome(outcome: Outcome) -> dict[str, Any]:
 def decode_outcome(fields: dict[str, Any]) -> Outcome:
     failures = tuple(Failure(*failure) for failure in fields["failures"])
     sets: dict[str, Any] = {name: frozenset(fields[name]) for name in _NAME_SETS}
-    return Outcome(**fields | sets)._replace(failures=failures, roots=tuple(fields["roots"]))
+    lists: dict[str, Any] = {name: tuple(fields.get(name, ())) for name in ("roots", "unreached", "retried")}
+    unloaded = tuple(Failure(*part) for part in fields.get("unloaded", ()))
+    return Outcome(**fields | sets | lists)._replace(failures=failures, unloaded=unloaded)
 
 
 def encode(run: RunRecord) -> dict[str, Any]:
