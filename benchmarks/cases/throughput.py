@@ -1,6 +1,9 @@
-"""Floods of output from `make test`, which could be any runner's, so that every reader is loaded."""
+"""Floods of output from `make test`, which could be any runner's, so that every reader is listening."""
 
+import itertools
+import sysconfig
 from collections.abc import Iterator
+from pathlib import Path
 
 from benchmarks.installation import Site
 from benchmarks.measure import Figure, Probe
@@ -8,11 +11,11 @@ from benchmarks.peers import under_script
 
 MB = 1_000_000
 LINE = "tests/test_cart.py::test_total[{:07}] \x1b[32mPASSED\x1b[0m\x1b[32m                        [ 50%]\x1b[0m\n"
+_PRINTED_PER_TEST = 3
 
 
 def figures(site: Site) -> Iterator[Figure]:
-    with open(site.project / "flood", "w") as flood:
-        flood.writelines(map(LINE.format, range(40 * MB // len(LINE.format(0)))))
+    _write_flood(site.project / "flood", 40 * MB)
     long_line = 'head -c "$ONE_LINE" /dev/zero | tr "\\0" x'
     site.add_program("make", f'if [ "$ONE_LINE" ]; then {long_line}; else echo "$HEADER"; cat flood; fi')
     wrapped = (site.clawd, "run", "--", "make", "test")
@@ -25,3 +28,16 @@ def figures(site: Site) -> Iterator[Figure]:
     yield Figure("40 MB through a pipe", (Probe(wrapped, every=5),), lambda ours: ours.wall, "s")
     one_line = Probe(wrapped, every=100, environment=(("ONE_LINE", str(400 * MB)),))
     yield Figure("largest process, 400 MB line", (one_line,), lambda ours: ours.peak / MB, "MB", 64)
+
+
+def _write_flood(path: Path, size: int) -> None:
+    """`pytest -v` lines, and between them the standard library's source as if the tests had printed it."""
+    source, results = itertools.cycle(_source_lines()), map(LINE.format, itertools.count())
+    with open(path, "wb") as flood:
+        while flood.tell() < size:
+            flood.writelines([next(results).encode(), *itertools.islice(source, _PRINTED_PER_TEST)])
+
+
+def _source_lines() -> Iterator[bytes]:
+    for module in sorted(Path(sysconfig.get_path("stdlib")).glob("*.py")):
+        yield from module.read_bytes().splitlines(keepends=True)

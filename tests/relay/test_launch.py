@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pytest
 
-from clawd_wrap.relay.environment import without_coercion
 from tests.relay.helpers import calls, python, run, same_as_unwrapped, sh, wrapped
 from tests.support.programs import CLAWD, need
 
@@ -48,16 +47,21 @@ def test_the_underscore_variable_names_the_program():
 
 
 @pytest.mark.parametrize(
-    ("environment", "utf8_mode", "kept"),
+    "given",
     [
-        ({b"LC_CTYPE": b"UTF-8"}, True, False),
-        ({b"LC_CTYPE": b"UTF-8"}, False, True),
-        ({b"LC_CTYPE": b"UTF-8", b"PYTHONUTF8": b"1"}, True, True),
-        ({b"LC_CTYPE": b"fr_FR.UTF-8"}, True, True),
+        "",
+        "LANG=C",
+        "LANG=xx_YY",
+        "LC_CTYPE=C.UTF-8",
+        "LC_CTYPE=C.UTF-8 PYTHONUTF8=1",
+        "LC_CTYPE=C.UTF-8 LC_ALL=C",
+        "LC_CTYPE=C AFTER=1",
+        "LANG=C.UTF-8 LC_CTYPE=C",
     ],
 )
-def test_coercion_is_recognised_without_proc(environment, utf8_mode, kept):
-    assert (b"LC_CTYPE" in without_coercion(environment, utf8_mode=utf8_mode)) == kept
+def test_the_locale_arrives_without_proc(given):
+    ours = [f"{name}={os.environ[name]}" for name in ("PATH", "CALLS", "CLAWD_HOME")]
+    same_as_unwrapped(["printenv", "LC_CTYPE"], prefix=["env", "-i", "PLATFORM=darwin", *ours, *given.split()])
 
 
 @pytest.mark.parametrize("disable", ["", "1"])

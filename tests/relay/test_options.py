@@ -21,7 +21,7 @@ GOOD = [
 def test_the_fast_parser_agrees_with_the_documented_one(arguments, expected, monkeypatch):
     by_click = []
     monkeypatch.setattr(cli, "run", by_click.append)
-    CliRunner().invoke(cli.command, arguments)
+    CliRunner().invoke(cli.run_command, arguments)
     assert expected.items() <= vars(parse(arguments)).items()
     assert vars(parse(arguments)) == vars(by_click[0])
 

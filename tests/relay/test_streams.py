@@ -21,6 +21,7 @@ def test_every_byte_arrives(options):
     assert fed(1) == data
 
 
+@pytest.mark.usefixtures("each_platform")
 def test_streams_stay_apart():
     _, output, errors = same_as_unwrapped(ALTERNATE)
     assert (fed(1), fed(2)) == (output, errors)
@@ -41,10 +42,16 @@ def test_no_terminal_is_invented():
     assert same_as_unwrapped(TERMINALS)[1] == b"[False, False, False]\n"
 
 
-def test_a_pty_on_request(monkeypatch):
-    monkeypatch.setenv("COLUMNS", "132")
-    assert run(wrapped(TERMINALS, "--pty"))[1] == b"[False, True, True]\n"
-    assert run(wrapped(sh("stty size <&1"), "--pty"))[1] == b"24 132\n"
+def test_a_named_pipe_with_unread_data_is_not_closed():
+    """Open for both, it is readable as it is on macOS when open for writing."""
+    os.mkfifo("fifo")
+    with (
+        open("fifo", "r+b", 0) as fifo,
+        started(wrapped(sh(f"echo one; {AWAIT_GO}; echo two")), stdout=fifo) as process,
+    ):
+        wait_until(lambda: calls("feed"))
+        go()
+        assert (process.wait(PATIENCE), fifo.read(100)) == (0, b"one\ntwo\n")
 
 
 def test_half_a_line_is_passed_on_at_once():

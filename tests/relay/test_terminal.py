@@ -25,6 +25,26 @@ def main(window):
     window.addstr(3, 5, f"got {window.getkey()}"); window.getkey()
 curses.wrapper(main)
 """
+POLLING = {
+    "stdin": "import tty; tty.setcbreak(0)",
+    "curses": "import curses; curses.initscr(); curses.noecho(); curses.cbreak()",
+}
+POLL = """
+import os, select, time
+print("ready", flush=True)
+keys = b""
+while not keys.endswith(b"!"):
+    time.sleep(0.05 if keys else 0.6)
+    keys += os.read(0, 1) if select.select([0], [], [], 0)[0] else b""
+open("keys", "wb").write(keys)
+"""
+
+
+def on_darwin(argv):
+    return ["env", "PLATFORM=darwin", *wrapped(argv)]
+
+
+every_way = pytest.mark.parametrize("wrap", [list, wrapped, on_darwin], ids=["unwrapped", "wrapped", "darwin"])
 both_ways = pytest.mark.parametrize("wrap", [list, wrapped], ids=["unwrapped", "wrapped"])
 
 
@@ -52,6 +72,13 @@ def test_each_stream_is_what_the_caller_has(redirected):
         assert transcript([*odd_modes, *wrap(python(PROBE))], **options) == (0, b"")
     lines = Path("probe").read_text().splitlines()
     assert lines[:3] == lines[3:]
+
+
+def test_a_pty_on_request_leaves_the_callers_terminal_in_place(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "132")
+    script = "[ -t 0 ] || stty size <&1 >/dev/tty"
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+    assert transcript(wrapped(sh(script), "--pty"), **streams) == (0, b"24 132\r\n")
 
 
 def test_no_pty():
@@ -96,7 +123,7 @@ def test_stderr_in_a_file_stays_off_the_screen():
     assert Path("errors").read_bytes() == b"err\n"
 
 
-@both_ways
+@every_way
 def test_typing_editing_and_end_of_file(wrap):
     with Terminal(wrap(sh("echo ready; tr a-z A-Z"))) as terminal:
         terminal.expect("ready")
@@ -104,6 +131,7 @@ def test_typing_editing_and_end_of_file(wrap):
         assert (terminal.wait(), terminal.lines) == (0, ["ready", "abc", "ABC"])
 
 
+@pytest.mark.usefixtures("each_platform")
 def test_a_password_is_read_from_the_controlling_terminal():
     with Terminal(
         wrapped(python("import getpass; print(len(getpass.getpass()))")), stdin=subprocess.DEVNULL
@@ -228,7 +256,7 @@ def test_a_background_job_stops_to_read(wrap):
         expect_status(shell, 7)
 
 
-@both_ways
+@every_way
 def test_type_ahead_goes_to_the_shell(wrap):
     with Terminal.shell() as shell:
         enter(shell, wrap(sh(f"echo started; {AWAIT_GO}")))
@@ -259,7 +287,7 @@ def test_a_child_that_starts_its_own_group_keeps_the_keyboard(wrap):
         expect_status(shell, 130)
 
 
-@both_ways
+@every_way
 def test_a_pager_down_the_pipeline_keeps_the_keyboard(wrap, monkeypatch):
     monkeypatch.setenv("LESS", "")
     with Terminal.shell() as shell:
@@ -273,7 +301,7 @@ def test_a_pager_down_the_pipeline_keeps_the_keyboard(wrap, monkeypatch):
         expect_status(shell, 0)
 
 
-@both_ways
+@every_way
 def test_a_pager_inside_the_run(wrap, monkeypatch):
     monkeypatch.setenv("LESS", "")
     with Terminal(wrap(sh(f"seq 1000 1100 | {need('less')}"))) as terminal:
@@ -284,7 +312,7 @@ def test_a_pager_inside_the_run(wrap, monkeypatch):
         assert (terminal.wait(), terminal.modes) == (0, terminal.first_modes)
 
 
-@both_ways
+@every_way
 def test_curses(wrap):
     with Terminal(wrap(python(CURSES))) as terminal:
         terminal.expect("press")
@@ -292,6 +320,15 @@ def test_curses(wrap):
         terminal.wait_until(lambda: terminal.lines == ["", "", "     press", "     got k"])
         terminal.type("q")
         assert terminal.wait() == 0
+
+
+@pytest.mark.parametrize("setup", POLLING)
+@pytest.mark.parametrize("wrap", [wrapped, on_darwin])
+def test_a_child_that_polls_stdin_gets_every_key(wrap, setup):
+    with Terminal(wrap(python(POLLING[setup] + POLL))) as terminal:
+        terminal.expect("ready")
+        terminal.type("abcdefghi!")
+        assert (terminal.wait(), Path("keys").read_text()) == (0, "abcdefghi!")
 
 
 def test_pytest_pdb():

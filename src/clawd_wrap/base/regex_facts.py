@@ -4,7 +4,7 @@ import re
 
 NUMBER = r"\d+"
 
-_SET = r"\[\^?\]?(?:\\.|[^\]\\])*+\]"
+_SET = r"\[\^?\]?(?>(?:\\.|[^\]\\])*)\]"
 _LITERAL = r"\\\W|[^\\.^$*+?{\[()|]"
 _OPENING = r"\((?:\?:|\?P<\w++>|(?!\?))"  # of a group that only groups or captures
 _NEEDED = r"(?![*?{])"

@@ -6,6 +6,7 @@ import errno
 import os
 import signal
 import sys
+from collections.abc import Callable
 from typing import NoReturn
 
 from clawd_wrap.relay.signals import Inheritance
@@ -25,12 +26,15 @@ class Program:
         """Replace this process."""
         os._exit(_complain(self._argv[0], *self._execute()))
 
-    def start(self, outputs: dict[int, int]) -> int:
-        """The pid of a child whose descriptors are replaced by `outputs`. Exits if it cannot be run."""
+    def start(self, streams: dict[int, int], prepare: Callable[[], None] = lambda: None) -> int:
+        """The pid of a child whose descriptors are replaced by `streams`, once it has called `prepare`.
+
+        Exits if it cannot be run.
+        """
         reader, writer = os.pipe()
         pid = os.fork()
         if pid == 0:
-            self._start_in_child(outputs, writer)
+            self._start_in_child(streams, prepare, writer)
         os.close(writer)
         with open(reader, "rb", buffering=0) as pipe:
             failure = pipe.readall()
@@ -39,9 +43,10 @@ class Program:
             os._exit(_complain(self._argv[0], failure[0], failure[1:].decode()))
         return pid
 
-    def _start_in_child(self, outputs: dict[int, int], failures: int) -> NoReturn:
+    def _start_in_child(self, streams: dict[int, int], prepare: Callable[[], None], failures: int) -> NoReturn:
         try:
-            for descriptor, replacement in outputs.items():
+            prepare()
+            for descriptor, replacement in streams.items():
                 os.dup2(replacement, descriptor)
             status, reason = self._execute()
             os.write(failures, bytes([status]) + reason.encode())

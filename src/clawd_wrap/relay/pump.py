@@ -1,6 +1,5 @@
 """Moves one route's bytes on a thread, so that a stalled reader holds up neither signals nor the other stream."""
 
-import fcntl
 import os
 import signal
 import stat
@@ -8,7 +7,7 @@ import termios
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from select import select
+from select import POLLERR, POLLHUP, POLLOUT, poll, select
 from typing import TYPE_CHECKING
 
 from clawd_wrap.relay.program import SHELL
@@ -91,14 +90,15 @@ class Pump:
             if self._child_ended in ready:
                 return
             if ready == [self.route.target]:
-                raise BrokenPipeError
+                if _has_lost_reader(self.route.target):
+                    raise BrokenPipeError
+                watched.remove(self.route.target)
             self._move(_FLOOD_BLOCK if self._writer and self._writer.is_quick else _BLOCK)
 
     def _closable_target(self) -> list[int]:
         """The writing end of a pipe turns readable when its reader leaves; the child's next write must fail."""
         target = self.route.target
-        write_only = fcntl.fcntl(target, fcntl.F_GETFL) & os.O_ACCMODE == os.O_WRONLY
-        return [target] if write_only and stat.S_ISFIFO(os.fstat(target).st_mode) and not self.route.is_pty else []
+        return [target] if stat.S_ISFIFO(os.fstat(target).st_mode) and not self.route.is_pty else []
 
     def _break_pipe(self) -> None:
         """A closed pty raises no SIGPIPE by itself."""
@@ -182,6 +182,13 @@ class Pump:
             self.sync.detach()
         os.close(self.route.source)
         self.done = True
+
+
+def _has_lost_reader(pipe: int) -> bool:
+    """A named pipe is readable with unread data too: on macOS, or if it is open for both."""
+    poller = poll()
+    poller.register(pipe, POLLOUT)
+    return any(events & (POLLERR | POLLHUP) for _, events in poller.poll(0))
 
 
 def ends_line(tail: bytes) -> bool:

@@ -19,6 +19,12 @@ class Route:
         if self.is_pty:
             self._set_up_pty()
 
+    def read_from_pty(self, master: int) -> None:
+        """In place of the pipe."""
+        os.close(self.source)
+        os.set_blocking(master, False)
+        self.source, self.is_pty = master, True
+
     def _set_up_pty(self) -> None:
         import termios
 
@@ -29,7 +35,7 @@ class Route:
             termios.tcsetwinsize(self.inlet, termios.tcgetwinsize(self.target))
         else:
             stop_translating(self.inlet)
-            termios.tcsetwinsize(self.inlet, _nominal_size())
+            termios.tcsetwinsize(self.inlet, nominal_size())
 
 
 def open_routes(pty: bool | None) -> list[Route]:
@@ -40,6 +46,20 @@ def open_routes(pty: bool | None) -> list[Route]:
     if len(outputs) == 2 and os.path.sameopenfile(1, 2):
         return [Route(outputs, pty)]
     return [Route([descriptor], pty) for descriptor in outputs]
+
+
+def lacks_terminal() -> bool:
+    """Whether there are both outputs, and neither they nor stdin nor /dev/tty is a terminal."""
+    try:
+        os.fstat(1)
+        os.fstat(2)
+    except OSError:
+        return False
+    try:
+        os.close(os.open("/dev/tty", os.O_RDONLY | os.O_NONBLOCK))
+    except OSError:
+        return not any(map(os.isatty, range(3)))
+    return False
 
 
 def _reserve_closed_streams() -> list[int]:
@@ -71,7 +91,7 @@ def stop_translating(pty: int) -> None:
     termios.tcsetattr(pty, termios.TCSANOW, modes)
 
 
-def _nominal_size() -> tuple[int, int]:
+def nominal_size() -> tuple[int, int]:
     rows, columns = (_dimension(os.environ.get(name, "")) or size for name, size in _DEFAULT_SIZE.items())
     return rows, columns
 

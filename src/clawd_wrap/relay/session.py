@@ -19,15 +19,15 @@ _WHOLE_ALLOWANCE = 0.85
 
 
 class Session:
-    def __init__(self, child: int, routes: list[Route], sink: Sink, ignored: set[int]) -> None:
+    def __init__(self, job: Job, routes: list[Route], sink: Sink, ignored: set[int]) -> None:
         self.interrupted = False
         self._killed_by_key = False
-        self._child = child
         self._interrupting = INTERRUPTING - ignored
         self._told_to_end_at: float | None = None
-        self._pumps = [Pump(route, sink, child) for route in routes]
+        self._pumps = [Pump(route, sink, job.child) for route in routes]
         self._syncs = [pump.sync for pump in self._pumps if pump.sync]
-        self._job = Job(child)
+        self._job = job
+        job.begin()
         self._inbox = Inbox()
 
     @property
@@ -74,7 +74,7 @@ class Session:
                 take_default_action(signal.SIGTSTP)
 
     def _reap(self) -> int | None:
-        pid, status = os.waitpid(self._child, os.WNOHANG | os.WUNTRACED)
+        pid, status = os.waitpid(self._job.awaited, os.WNOHANG | os.WUNTRACED)
         if pid and os.WIFSTOPPED(status):
             self._flush()
             self._job.stop_like_child(os.WSTOPSIG(status))
@@ -90,7 +90,7 @@ class Session:
             self._note(number)
             if number in FORWARDED:
                 self._job.forward(number)
-        self._job.lend_terminal()
+        self._job.tend_terminal()
 
     def _match_terminals(self) -> None:
         for sync in self._syncs:

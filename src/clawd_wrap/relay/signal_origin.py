@@ -9,6 +9,7 @@ import os
 import signal
 from contextlib import suppress
 from select import select
+from typing import Any
 
 from clawd_wrap.relay.program import SHELL
 from clawd_wrap.relay.signals import FORWARDED
@@ -26,15 +27,16 @@ _PATIENCE = 0.5
 
 
 class SignalOrigin:
-    def __init__(self, child: int) -> None:
+    def __init__(self, child: int, *, own_group: bool = False) -> None:
+        """A negative `child` is a group. With `own_group`, only signals for every descendant are seen."""
         self._seen: set[bytes] = set()
         self._asked = 0
         self._pid = 0
         with suppress(OSError):  # without the shell every signal is forwarded
-            self._start()
+            self._start(own_group)
             os.write(self._questions, b"%d\n" % child)
 
-    def _start(self) -> None:
+    def _start(self, own_group: bool) -> None:
         stdin, self._questions = os.pipe()
         self._answers, stdout = os.pipe()
         streams = [
@@ -43,7 +45,8 @@ class SignalOrigin:
             (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0),
         ]
         argv = ["sh", "-c", _SCRIPT, "signals", *map(str, FORWARDED)]
-        self._pid = os.posix_spawn(SHELL, argv, {}, file_actions=streams, setsigmask=(), setsigdef=FORWARDED)
+        group: dict[str, Any] = {"setpgroup": 0} if own_group else {}
+        self._pid = os.posix_spawn(SHELL, argv, {}, file_actions=streams, setsigmask=(), setsigdef=FORWARDED, **group)
         os.close(stdin)
         os.close(stdout)
 

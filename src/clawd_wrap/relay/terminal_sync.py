@@ -5,12 +5,12 @@ here. What does is whatever a program asks of its *output*: curses sets modes on
 """
 
 import os
-import sys
 import termios
 from contextlib import suppress
 from threading import Lock
 from typing import Any
 
+from clawd_wrap.relay.keys import Keys
 from clawd_wrap.relay.routes import Route, stop_translating
 
 FLOOD = 1 << 20
@@ -21,7 +21,9 @@ _NEWLINE_TO_CRLF = termios.OPOST | termios.ONLCR
 
 class TerminalSync:
     def __init__(self, route: Route) -> None:
-        self._terminal, self._pty, self._pty_path = route.target, route.source, route.pty_path
+        self._terminal, self._pty = route.target, route.source
+        self._keys = Keys(route.target, route.source, route.pty_path)
+        self._set_through_pty = False
         self._terminal_modes = self._pty_modes = route.first_modes
         self._modes_to_restore = route.first_modes if self._in_foreground() else None
         # With only stderr here, a pager further down the pipeline may be the one that changes the modes.
@@ -81,10 +83,11 @@ class TerminalSync:
             meant = self._flood_modes[1] if self._flood_modes and modes == self._flood_modes[0] else modes
             termios.tcsetattr(self._terminal, termios.TCSANOW, meant)
             self._pty_modes, self._terminal_modes = modes, termios.tcgetattr(self._terminal)
-            self._owns_modes = True
+            self._owns_modes = self._set_through_pty = True
         elif (modes := termios.tcgetattr(self._terminal)) != self._terminal_modes:
             termios.tcsetattr(self._pty, termios.TCSANOW, modes)
             self._pty_modes = self._terminal_modes = modes
+            self._set_through_pty = False
 
     def match_size(self) -> bool:
         """Whether the size had changed."""
@@ -95,19 +98,9 @@ class TerminalSync:
         return False
 
     def pass_keys(self) -> None:
-        """Take keys from the terminal only for a program that is waiting for them on the pty."""
         with self._lock, suppress(OSError):
-            if self._open and self._in_foreground() and self._has_reader():
-                os.write(self._pty, _read_now(os.ttyname(self._terminal), 1024))
-
-    def _has_reader(self) -> bool:
-        if sys.platform != "linux":
-            return self.interactive
-        try:
-            _read_now(self._pty_path, 0)
-        except BlockingIOError:  # Linux refuses even an empty read while another process waits in one
-            return True
-        return False
+            if self._open and self._in_foreground():
+                self._keys.pass_on(made_raw=self.interactive and self._set_through_pty)
 
     def detach(self) -> None:
         """Call before the pty is closed."""
@@ -128,11 +121,3 @@ class TerminalSync:
 
 def _translates(output_flags: int) -> bool:
     return output_flags & _NEWLINE_TO_CRLF == _NEWLINE_TO_CRLF
-
-
-def _read_now(path: str, size: int) -> bytes:
-    descriptor = os.open(path, os.O_RDONLY | os.O_NOCTTY | os.O_NONBLOCK)
-    try:
-        return os.read(descriptor, size)
-    finally:
-        os.close(descriptor)

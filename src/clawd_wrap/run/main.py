@@ -8,8 +8,9 @@ from typing import NoReturn
 
 from clawd_wrap.base.environment import is_disabled
 from clawd_wrap.relay.environment import original_environment
+from clawd_wrap.relay.job import Job
 from clawd_wrap.relay.program import Program
-from clawd_wrap.relay.routes import Route, open_routes
+from clawd_wrap.relay.routes import Route, lacks_terminal, open_routes
 from clawd_wrap.relay.signals import exit_like
 from clawd_wrap.run.options import Options, parse
 
@@ -34,8 +35,8 @@ def run(options: Options) -> NoReturn:
         Program(options.argv, environment).become()
     program = Program(options.argv, {**environment, MARKER.encode(): os.fsencode(_marker_value())})
     started = time.time()
-    child, routes = _start(program, options.pty)
-    exit_like(_attend(child, routes, program, options, started))
+    job, routes = _start(program, options.pty)
+    exit_like(_attend(job, routes, program, options, started))
 
 
 def _marker_value() -> str:
@@ -49,19 +50,30 @@ def _is_nested() -> bool:
     return marker == _marker_value() if marker.startswith(_HOME_PREFIX) else bool(marker)
 
 
-def _start(program: Program, pty: bool | None) -> tuple[int, list[Route]]:
+def _start(program: Program, pty: bool | None) -> tuple[Job, list[Route]]:
     try:
-        routes = open_routes(pty)
-        child = program.start({descriptor: route.inlet for route in routes for descriptor in route.descriptors})
+        job, routes = _start_in_terminal(program) if pty and lacks_terminal() else _start_beside(program, pty)
     except Exception as error:
         _warn(f"cannot watch this run: {error}", error)
         program.become()
     for route in routes:
         os.close(route.inlet)
-    return child, routes
+    return job, routes
 
 
-def _attend(child: int, routes: list[Route], program: Program, options: Options, started: float) -> int:
+def _start_beside(program: Program, pty: bool | None) -> tuple[Job, list[Route]]:
+    routes = open_routes(pty)
+    return Job(program.start({descriptor: route.inlet for route in routes for descriptor in route.descriptors})), routes
+
+
+def _start_in_terminal(program: Program) -> tuple[Job, list[Route]]:
+    from clawd_wrap.relay.whole_terminal import TerminalJob
+
+    routes = open_routes(pty=False)
+    return TerminalJob(program, routes), routes
+
+
+def _attend(job: Job, routes: list[Route], program: Program, options: Options, started: float) -> int:
     from clawd_wrap.run.reader_process import start_reader_process
 
     reader = start_reader_process(options, started, unwanted=[route.source for route in routes])
@@ -70,7 +82,7 @@ def _attend(child: int, routes: list[Route], program: Program, options: Options,
     from clawd_wrap.run.backlog import Backlog
 
     backlog = Backlog(reader.pipe, hurried=lambda: session.hurried)
-    session: Session = Session(child, routes, backlog.feed, program.signals.ignored)
+    session: Session = Session(job, routes, backlog.feed, program.signals.ignored)
     status = session.run()
     if backlog.failed or session.unwatched:
         reader.close()
