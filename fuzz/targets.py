@@ -10,12 +10,9 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from clawd_wrap.agents.claude.activity import Activity
-from clawd_wrap.agents.claude.display.interruption import was_interrupted
-from clawd_wrap.agents.claude.hooks.dispatch import answer
-from clawd_wrap.agents.claude.hooks.requests import Requests
 from clawd_wrap.agents.claude.opinion.window import read_window
-from clawd_wrap.agents.referee.turns import Turn
+from clawd_wrap.agents.claude.transcript import ClaudeTranscripts, was_interrupted
+from clawd_wrap.agents.hook import respond
 from clawd_wrap.base import faults
 from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.cmdline.detect import detect_line
@@ -25,7 +22,6 @@ from clawd_wrap.output.scanner import Scanner
 from clawd_wrap.registry.plugins import installed
 from clawd_wrap.sdk.outcome import Outcome
 from clawd_wrap.sdk.selection import Invocation
-from clawd_wrap.store import reading
 
 TESTS = Path(__file__).resolve().parents[1] / "tests"
 SEED_BYTES = 6000
@@ -69,9 +65,9 @@ def log(data: bytes) -> None:
 
 
 def transcript(data: bytes) -> None:
-    with _file_of(data) as path, reading() as db:
-        Activity(Turn("chat", 1, ".", 0, transcript=path), time.time(), {}).numbers()
-        Requests(db, time.time()).read(path, 0)
+    with _file_of(data) as path:
+        ClaudeTranscripts().activity(path, 0, 0, time.time())
+        ClaudeTranscripts().entries(path, 0)
         read_window(path, 3)
         was_interrupted(path, 0)
 
@@ -81,7 +77,7 @@ def hooks(data: bytes) -> None:
     with _file_of(data + b'\n{"usage": {}}') as path:  # Stop waits for a last reply
         event = {"session_id": os.urandom(8).hex(), "transcript_path": path, "cwd": os.environ["CLAWD_HOME"]}
         for name in ("Stop", "UserPromptSubmit", "SessionEnd"):
-            answer(json.dumps(event | {"hook_event_name": name, "prompt": "go"}).encode(), rewrites=False)
+            respond(json.dumps(event | {"hook_event_name": name, "prompt": "go"}).encode())
 
 
 @contextmanager

@@ -11,13 +11,17 @@ def main() -> None:
     name, arguments = sys.argv[1] if len(sys.argv) > 1 else "", sys.argv[2:]
     if name == "run":
         _run(arguments)
+    elif name == "hook" and arguments == ["--opinion"]:
+        from clawd_wrap.agents.claude.opinion_hook import main as opinion
+
+        opinion()
     elif name == "hook" and "--help" not in arguments:
-        from clawd_wrap.agents.claude.hook import main as hook
+        from clawd_wrap.agents.hook import main as hook
 
         hook(arguments)
         return
     elif name == "statusline" and "--help" not in arguments:
-        from clawd_wrap.agents.claude.statusline import main as statusline
+        from clawd_wrap.agents.claude.display.main import main as statusline
 
         statusline(arguments)
         return

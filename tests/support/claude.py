@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from clawd_wrap.agents.claude import wiring
+from clawd_wrap.agents.claude.install import wiring
 from tests.support import programs
 
 DRIVE = Path(__file__).with_name("drive.py")

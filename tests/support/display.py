@@ -3,7 +3,7 @@
 import re
 import time
 
-from clawd_wrap.agents.claude import pane
+from clawd_wrap.agents import session_state
 from clawd_wrap.game.pet import Effect
 from clawd_wrap.pet.feeding import feed
 from clawd_wrap.sdk.outcome import Outcome
@@ -28,4 +28,4 @@ def give(**effect):
 
 def set_pane(state, *, seconds_ago=0, xp=0, session=SESSION):
     with writing() as db:
-        pane.save(db, session, pane.Pane(state, time.time() - seconds_ago, xp), time.time())
+        session_state.save(db, session, session_state.SessionState(state, time.time() - seconds_ago, xp), time.time())

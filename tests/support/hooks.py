@@ -8,8 +8,8 @@ import time
 import uuid
 from pathlib import Path
 
-from clawd_wrap.agents.claude import pane
-from clawd_wrap.agents.claude.hooks.dispatch import answer
+from clawd_wrap.agents import session_state
+from clawd_wrap.agents.hook import respond
 from clawd_wrap.base import faults
 from clawd_wrap.pet.scene import load_scene
 from clawd_wrap.settings import load_settings, settings_path
@@ -18,7 +18,7 @@ from tests.support.claude import payload
 
 _SPY = """
 import os, sys
-from clawd_wrap.agents.claude.hook import main
+from clawd_wrap.__main__ import main
 
 leave, stderr = os._exit, os.dup(2)
 
@@ -27,7 +27,7 @@ def list_and_leave(status):
     leave(status)
 
 os._exit = list_and_leave
-main(sys.argv[1:])
+main()
 """
 
 
@@ -42,9 +42,9 @@ class Session:
         return payload(name, **own | changes)
 
     def send(self, name, *, rewrites=False, **changes):
-        reply = answer(json.dumps(self.payload(name, **changes)).encode(), rewrites=rewrites)
+        response = respond(json.dumps(self.payload(name, **changes)).encode(), route="rewrite" if rewrites else "")
         assert logged() == ""
-        return json.loads(reply.encode() or "{}")
+        return json.loads(response.output or "{}")
 
     def bash(self, line, output="", status=0, *, response=None, **changes):
         """Report a finished Bash call."""
@@ -68,9 +68,9 @@ class Session:
         return self.bash(*call, duration_ms=(time.time() - started) * 1000)
 
     @property
-    def pane(self):
+    def state(self):
         with reading() as db:
-            return pane.load(db, self.id)
+            return session_state.load(db, self.id)
 
 
 def scene(project):
@@ -97,7 +97,7 @@ def modules_after(code):
 
 def modules_of_hook(data, *arguments):
     """The modules that `clawd hook` holds when it exits."""
-    done = subprocess.run([sys.executable, "-c", _SPY, *arguments], input=data, capture_output=True, check=True)
+    done = subprocess.run([sys.executable, "-c", _SPY, "hook", *arguments], input=data, capture_output=True, check=True)
     return set(done.stderr.decode().split())
 
 

@@ -3,11 +3,11 @@
 import json
 import uuid
 
-from clawd_wrap.agents.claude import pane
-from clawd_wrap.agents.claude.hooks.dispatch import answer
+from clawd_wrap.agents import session_state
 from clawd_wrap.agents.claude.opinion import remark
 from clawd_wrap.agents.claude.opinion.follow_up import follow_up
 from clawd_wrap.agents.claude.opinion.talk import Talk
+from clawd_wrap.agents.hook import respond
 from clawd_wrap.store import reading
 from tests.support.hooks import Session, context
 
@@ -79,7 +79,7 @@ class Chat(Session):
         """Runs the ordinary Stop hook, and returns the payload."""
         self.write("assistant", [{"type": "text", "text": words}])
         fields = self.payload("stop", last_assistant_message=words, prompt_id=self.prompt_id, **changes)
-        answer(payload := json.dumps(fields).encode())
+        respond(payload := json.dumps(fields).encode())
         return payload
 
     def end(self, words, *replies, **changes):
@@ -100,7 +100,7 @@ class Chat(Session):
     @property
     def toasts(self):
         with reading() as db:
-            return pane.waiting_toasts(db, self.id)
+            return session_state.waiting_toasts(db, self.id)
 
     @property
     def talk(self):

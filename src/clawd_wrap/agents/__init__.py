@@ -1,1 +1,1 @@
-"""Coding agents: what their events do, the referee, and an adapter for each client."""
+"""Coding agents: what each neutral event does, the referee, and one adapter for each agent's client."""

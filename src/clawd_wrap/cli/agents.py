@@ -2,12 +2,16 @@
 
 import click
 
-from clawd_wrap.agents.claude import hook, statusline, wiring
+from clawd_wrap.agents import hook
+from clawd_wrap.agents.adapter import AGENTS, DEFAULT_AGENT
+from clawd_wrap.agents.claude.display import main as statusline
 from clawd_wrap.agents.claude.display.view import LAYOUTS
+from clawd_wrap.agents.claude.install import wiring
 from clawd_wrap.agents.claude.mod import main as mod
 
 
 @click.command("hook")
+@click.option("--agent", type=click.Choice(list(AGENTS)), default=DEFAULT_AGENT, show_default=True, help="Whose hook.")
 @click.option(
     "--route",
     type=click.Choice(wiring.ROUTES),
@@ -15,13 +19,13 @@ from clawd_wrap.agents.claude.mod import main as mod
     show_default=True,
     help="How Claude's test commands reach the wrapper.",
 )
-def hook_command(route: str) -> None:
-    """Answer a Claude Code hook.
+def hook_command(agent: str, route: str) -> None:
+    """Answer a coding agent's hook.
 
-    Claude Code runs this, with the event's payload on standard input; `clawd install` sets that up. It always exits
+    The agent runs this, with the event's payload on standard input; `clawd install` sets that up. It always exits
     with status 0, and its faults go to the log.
     """
-    hook.main(["--route", route])
+    hook.main(["--agent", agent, "--route", route])
 
 
 @click.command("statusline")

@@ -4,9 +4,9 @@ import os
 
 import click
 
-from clawd_wrap.agents.claude import wiring
-from clawd_wrap.agents.claude.install import client
-from clawd_wrap.agents.claude.install.settings_file import SCOPES, scopes_here
+from clawd_wrap.agents.adapter import AGENTS, DEFAULT_AGENT
+from clawd_wrap.agents.claude.install import wiring
+from clawd_wrap.agents.claude.locations import SCOPES
 from clawd_wrap.cli.plans import carry_out, dry_run_option
 from clawd_wrap.cli.screen import yes_option
 from clawd_wrap.install import rc_file
@@ -17,6 +17,7 @@ from clawd_wrap.shells.saved import SHELLS
 
 
 @click.command("install")
+@click.option("--agent", type=click.Choice(list(AGENTS)), help=f"Which coding agent. [default: {DEFAULT_AGENT}]")
 @click.option("--scope", type=click.Choice(SCOPES), help="Which of Claude Code's settings to change. [default: user]")
 @click.option(
     "--route",
@@ -32,23 +33,27 @@ from clawd_wrap.shells.saved import SHELLS
 )
 @yes_option
 @dry_run_option
-def install_command(scope: str | None, route: str | None, shell: str | None, yes: bool, dry_run: bool) -> None:
+def install_command(
+    agent: str | None, scope: str | None, route: str | None, shell: str | None, yes: bool, dry_run: bool
+) -> None:
     """Wire clawd into Claude Code, or into your shell.
 
     Shows what will change and keeps a backup. `clawd uninstall` undoes it.
     """
-    if shell and (scope or route):
-        raise click.UsageError("--scope and --route are for Claude Code; run --shell on its own.")
+    if shell and (agent or scope or route):
+        raise click.UsageError("--agent, --scope and --route are for a coding agent; run --shell on its own.")
     if shell:
         plan = rc_file.plan_install(rc_file.login_shell() if shell == "auto" else shell)
         done = "Installed. Open a new shell and run your tests as usual."
     else:
-        plan = client.plan_install(scope or "user", route)
-        done = "Installed. Start a new Claude Code session; `clawd doctor` checks the wiring."
+        chosen = AGENTS[agent or DEFAULT_AGENT]
+        plan = chosen.installer.plan_install(scope, route)
+        done = f"Installed. Start a new {chosen.title} session; `clawd doctor` checks the wiring."
     carry_out(plan, yes=yes, dry_run=dry_run, done=done, idle="Already installed: nothing to change.")
 
 
 @click.command("uninstall")
+@click.option("--agent", type=click.Choice(list(AGENTS)), help="Only from this coding agent.")
 @click.option("--scope", type=click.Choice(SCOPES), help="Only from these settings of Claude Code.")
 @click.option(
     "--shell",
@@ -59,15 +64,15 @@ def install_command(scope: str | None, route: str | None, shell: str | None, yes
 )
 @yes_option
 @dry_run_option
-def uninstall_command(scope: str | None, shell: str | None, yes: bool, dry_run: bool) -> None:
+def uninstall_command(agent: str | None, scope: str | None, shell: str | None, yes: bool, dry_run: bool) -> None:
     """Take clawd out of Claude Code and your shell.
 
     Removes only what `clawd install` added. The pet and the ledger stay.
     """
-    everywhere = not (scope or shell)
-    scopes = scopes_here() if everywhere else filter(None, [scope])
+    everywhere = not (agent or scope or shell)
+    agents = list(AGENTS) if everywhere else [agent or DEFAULT_AGENT] if agent or scope else []
     shells = [name for name in SHELLS if everywhere or shell in (name, "all")]
-    steps = [step for name in scopes for step in client.plan_uninstall(name)]
+    steps = [step for name in agents for step in AGENTS[name].installer.plan_uninstall(scope)]
     steps += [step for name in shells for step in rc_file.plan_uninstall(name)]
     done = "Uninstalled. Your pet and its ledger are kept."
     carry_out(Plan(steps, []), yes=yes, dry_run=dry_run, done=done, idle="Not installed: nothing to change.")

@@ -6,7 +6,6 @@ from clawd_wrap.agents.claude.opinion import usage
 from clawd_wrap.agents.claude.opinion.ask import ask
 from clawd_wrap.agents.claude.opinion.memory import forget, memory_lines, note_fields
 from clawd_wrap.agents.claude.opinion.talk import Talk, find_chat, talking
-from clawd_wrap.agents.claude.opinion.usage_table import usage_lines
 from clawd_wrap.base.environment import claude_session
 from clawd_wrap.cli.screen import echo_json, json_option, looking, open_screen
 from clawd_wrap.game.pet import DAY
@@ -68,4 +67,4 @@ def usage_command(days: int, as_json: bool) -> None:
     if as_json:
         echo_json({"usage": [{"day": day, "kind": kind, **spent._asdict()} for day, kind, spent in entries]})
     else:
-        click.echo("\n".join(usage_lines(entries, screen.settings, screen.look, screen.now)))
+        click.echo("\n".join(usage.usage_lines(entries, screen.settings, screen.look, screen.now)))

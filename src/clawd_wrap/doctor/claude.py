@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
-from clawd_wrap.agents.claude import wiring
-from clawd_wrap.agents.claude.install import entries, settings_file
-from clawd_wrap.agents.claude.install.settings_file import SettingsFile
-from clawd_wrap.agents.claude.locations import MANAGED_FOLDER
-from clawd_wrap.agents.claude.statusline_command import is_ours, parts_of
+from clawd_wrap.agents import hook_entries, settings_file
+from clawd_wrap.agents.claude.install import entries, wiring
+from clawd_wrap.agents.claude.install.statusline_entry import is_ours, parts_of
+from clawd_wrap.agents.claude.locations import MANAGED_FOLDER, path_of, scopes_here
+from clawd_wrap.agents.settings_file import SettingsFile
 from clawd_wrap.base.environment import is_disabled
 from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.base.folders import state_path
@@ -22,7 +22,7 @@ Files = dict[str, SettingsFile]
 
 
 def check_client() -> Iterator[Finding]:
-    paths = {scope: settings_file.path_of(scope) for scope in settings_file.scopes_here()} | {"managed": MANAGED}
+    paths = {scope: path_of(scope) for scope in scopes_here()} | {"managed": MANAGED}
     if not shutil.which("claude"):
         if not any(path.parent.exists() for path in paths.values() if path != MANAGED):
             yield Finding("claude", "note", "there is no sign of Claude Code", "If you use it, run `clawd install`.")
@@ -65,13 +65,13 @@ def _hooks(files: Files) -> Iterator[Finding]:
 
 
 def _hooks_in(file: SettingsFile, route: str, mend: str) -> Finding:
-    hooks = entries.our_hooks(file.values)
+    hooks = hook_entries.our_hooks(file.values)
     if missing := [hook.event for hook in wiring.HOOKS[route] if hook.event not in hooks]:
         return Finding("hooks", "fail", f"{file.path} has no hook on {', '.join(missing)}", mend)
     if lack := _lack_on_stop(hooks["Stop"]):
         return Finding("hooks", "fail", f"{file.path} has no Stop hook for {lack}", mend)
     for hook in chain.from_iterable(hooks.values()):
-        if trouble := _launcher_trouble("hooks", entries.launcher_of(hook) or [], mend):
+        if trouble := _launcher_trouble("hooks", hook_entries.launcher_of(hook) or [], mend):
             return trouble
     if route == "rewrite" and not shutil.which("clawd"):
         return Finding("hooks", "fail", "the rewrite route needs clawd on PATH", "Add its folder to PATH.")

@@ -3,7 +3,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from clawd_wrap.agents.claude.mod.answers import answer
+from clawd_wrap.agents.claude.mod.main import answer
 from clawd_wrap.agents.claude.mod.request import parse_request
 from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.cli.rule import rule_command

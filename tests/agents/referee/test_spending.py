@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from clawd_wrap.agents.claude import pane
+from clawd_wrap.agents import session_state
 from clawd_wrap.agents.referee.spending import spent
 from clawd_wrap.store import reading, writing
 
@@ -16,7 +16,7 @@ from clawd_wrap.store import reading, writing
 )
 def test_a_display_passes_on_the_cost(clawd, command, fields):
     with writing() as db:
-        pane.save(db, "one", pane.Pane(pane.WORKING), 0)
+        session_state.save(db, "one", session_state.SessionState(session_state.WORKING), 0)
     clawd(command, input=json.dumps(fields))
     with reading() as db:
         assert spent(db, "one") == 0.25

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 import pytest
 from click.testing import CliRunner
 
-from clawd_wrap.agents.claude import pane, transcript
+from clawd_wrap.agents import session_state, transcripts
 from clawd_wrap.agents.referee import spending, turns
 from clawd_wrap.cli.history import history_command
 from clawd_wrap.store import writing
@@ -77,9 +77,9 @@ def test_a_yes_to_claudes_offer_allows_a_removal(session):
 def test_a_pushed_session_is_still_working(session):
     prompt(session, "go")
     assert "No test ran" in stop(session, "All tests pass.")
-    assert (stop(session, "All tests pass."), session.pane.state) == ("", pane.WORKING)
+    assert (stop(session, "All tests pass."), session.state.phase) == ("", session_state.WORKING)
     stop(session, "All tests pass.", stop_hook_active=True)
-    assert (session.pane.state, listed("referee")) == (pane.FINISHED, [["untested"]])
+    assert (session.state.phase, listed("referee")) == (session_state.FINISHED, [["untested"]])
 
 
 def test_no_push_while_another_hook_holds_claude_back(session):
@@ -110,8 +110,8 @@ def test_an_unknown_command_vouches_for_later_turns_until_code_is_written(sessio
 
 
 def test_a_transcript_too_large_to_read_proves_nothing(session, monkeypatch):
-    monkeypatch.setattr(transcript, "BACKLOG_LIMIT", 50)
-    monkeypatch.setattr(transcript, "TAIL", 10)
+    monkeypatch.setattr(transcripts, "BACKLOG_LIMIT", 50)
+    monkeypatch.setattr(transcripts, "TAIL", 10)
     prompt(session, "go")
     assert stop(session, "All tests pass.") == ""
     assert "transcript not read whole" in history()

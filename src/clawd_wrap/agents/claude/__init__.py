@@ -1,1 +1,1 @@
-"""Claude Code: hooks, statusline, transcript and installer."""
+"""Claude Code: its payloads, transcripts, replies, settings and displays, and the second opinion."""

@@ -1,4 +1,4 @@
-"""Holds a closing answer against the evidence. Whatever is unknown counts for Claude."""
+"""Holds a closing answer against the evidence. Whatever is unknown counts for the agent."""
 
 import os
 import re
@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from clawd_wrap.agents.referee.claims import Claim
-from clawd_wrap.agents.referee.evidence import Evidence, is_green, key_of
-from clawd_wrap.agents.referee.files import written_since
+from clawd_wrap.agents.referee.evidence import Evidence, is_green, key_of, written_since
 from clawd_wrap.base.files import is_newer
 from clawd_wrap.compare.coverage import covers
 from clawd_wrap.compare.result import Tests, some_tests

@@ -6,13 +6,16 @@ from typing import NamedTuple
 
 from clawd_wrap.agents.referee import turns
 from clawd_wrap.agents.referee.turns import Turn
+from clawd_wrap.base.files import is_newer
 from clawd_wrap.compare.suite import Suite
 from clawd_wrap.pet.projects import project_of
 from clawd_wrap.store import Db, runs, suites
 from clawd_wrap.store.runs import RunRecord
 from clawd_wrap.store.suites import SuiteKey
+from clawd_wrap.worktree.listing import listing_of
 
 _RUNS_LOOKED_BACK = 200
+_LISTING_SECONDS = 1
 
 
 class Evidence(NamedTuple):
@@ -38,7 +41,7 @@ def is_green(run: RunRecord) -> bool:
 
 
 def gather(db: Db, turn: Turn, folder: str, written: set[str]) -> Evidence:
-    """`folder` is where Claude's shell stands."""
+    """`folder` is where the agent's shell stands."""
     own = runs.in_session(db, turn.session, turn.after_run)
     projects = {turn.project, project_of(db, folder)}
     greens = [run for run in runs.in_session(db, turn.session) if is_green(run)]
@@ -72,3 +75,11 @@ def _latest(records: list[RunRecord]) -> RunRecord | None:
 
 def _holds(project: str, folder: str) -> bool:
     return os.path.commonpath([project, folder]) == project
+
+
+def written_since(project: str, moment: float) -> set[str]:
+    """Absolute paths, ignored files aside. Empty where the project cannot be listed in time."""
+    if (listing := listing_of(project, _LISTING_SECONDS)) is None:
+        return set()
+    paths = (os.path.join(project, os.fsdecode(name)) for name in listing.hashes)
+    return {path for path in paths if is_newer(path, moment)}

@@ -23,7 +23,7 @@ class Rule(NamedTuple):
     scope: Scope
     text: str
     by_claude: bool = False
-    """It came through Claude's shell, so the words may not be the user's."""
+    """It came through the agent's shell, so the words may not be the user's."""
 
 
 def in_force(db: Db, project: str, session: str | None) -> list[Rule]:

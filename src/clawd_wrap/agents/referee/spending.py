@@ -1,4 +1,4 @@
-"""What a chat has cost so far. The figure is Claude Code's own estimate."""
+"""What a chat has cost so far. The figure is the client's own estimate."""
 
 from clawd_wrap.game.pet import DAY
 from clawd_wrap.store import Db, documents

@@ -50,7 +50,7 @@ class Turn(NamedTuple):
     after_run: int = 0
     """The id of the chat's last run before the turn."""
     woken_at: float = 0
-    """When Claude last went to work, for a prompt or a finished background task."""
+    """When the agent last went to work, for a prompt or a finished background task."""
     ended_at: float | None = None
     """None until it has been counted."""
     interrupted: bool = False
@@ -102,7 +102,7 @@ def save(db: Db, turn: Turn) -> None:
 
 
 def take_push(db: Db, session: str, now: float) -> bool:
-    """True once for each prompt of the user's: whoever wants to send Claude back to work asks here first."""
+    """True once for each prompt of the user's: whoever wants to send the agent back to work asks here first."""
     turn = latest(db, session)
     if turn is None or turn.pushed_at:
         return False

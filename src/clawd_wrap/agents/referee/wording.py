@@ -1,4 +1,4 @@
-"""The referee's findings in words: a push for Claude, or a warning for the user."""
+"""The referee's findings in words: a push for the agent, or a warning for the user."""
 
 from clawd_wrap.agents.referee.checks import Finding
 from clawd_wrap.agents.referee.quoting import quoted, quoted_names

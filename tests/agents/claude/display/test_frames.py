@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from clawd_wrap.agents.claude import pane
+from clawd_wrap.agents import session_state
+from clawd_wrap.agents.claude import heartbeat
 from clawd_wrap.base.bundled import bundled
 from clawd_wrap.pet import roster
 from clawd_wrap.settings import settings_path
@@ -46,7 +47,7 @@ def test_nothing_is_evaluated(refresh, project, shell):
 
 
 def test_a_long_run_follows_a_quiet_one_and_marks_ripen_within_it(refresh):
-    set_pane(pane.FINISHED, seconds_ago=80)
+    set_pane(session_state.FINISHED, seconds_ago=80)
     refresh.payload["cost"]["total_cost_usd"] = 0  # saving a new cost is a change
     refresh()
     refresh.later = 15
@@ -93,10 +94,10 @@ def test_every_change_is_seen_at_the_next_refresh(refresh, monkeypatch):
 
 
 def test_the_mods_first_beat_is_seen_despite_an_old_one(refresh):
-    pane.beat(SESSION)
-    os.utime(pane.heartbeat_path(SESSION), (0, 0))
+    heartbeat.beat(SESSION)
+    os.utime(heartbeat.heartbeat_path(SESSION), (0, 0))
     assert len(refresh()) == 2
-    Path(pane.heartbeat_path(SESSION)).write_text("1798196431000")
+    Path(heartbeat.heartbeat_path(SESSION)).write_text("1798196431000")
     assert refresh() == []
     give(xp=1)
     assert refresh() == [] and not refresh.started_python

@@ -9,8 +9,9 @@ import time
 import pytest
 
 from clawd_wrap import __version__
-from clawd_wrap.agents.claude import pane, wiring
-from clawd_wrap.agents.claude.statusline_command import statusline_entry
+from clawd_wrap.agents import session_state
+from clawd_wrap.agents.claude.install import wiring
+from clawd_wrap.agents.claude.install.statusline_entry import statusline_entry
 from clawd_wrap.launcher import launcher_argv
 from clawd_wrap.settings.editor import set_value
 from clawd_wrap.store import pets, reading, writing
@@ -97,7 +98,7 @@ def test_the_statusline_alone_draws_the_rows_and_follows_the_store(project):
 def test_with_the_mod_the_rows_show_once_and_clawd_costs_no_turn(project, with_mod):
     summon(project)
     with writing() as db:
-        pane.queue_toasts(db, SESSION, ["A toast to you"], time.time())
+        session_state.queue_toasts(db, SESSION, ["A toast to you"], time.time())
     steps = [{"wait": "A toast to you"}, {"send": "/clawd pet"}, {"wait": "Petted 1 time"}, {"sleep": 4}]
     steps += [{"wait": r"my own line\n.*Lv\.1"}, {"capture": 1}, {"send": "hello"}, {"wait": "Hello back"}]
     report, [screen] = on_screen(project, steps, [{"text": "Hello back"}], settings=STATUSLINE, arguments=with_mod)

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from clawd_wrap.agents.claude.mod.answers import answer
+from clawd_wrap.agents.claude.mod.main import answer
 from clawd_wrap.agents.claude.mod.request import parse_request
 from clawd_wrap.settings.editor import set_value
 from tests.support.opinion import judged

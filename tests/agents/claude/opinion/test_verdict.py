@@ -108,7 +108,7 @@ def test_the_referees_push_is_the_one(chat, model):
     chat.prompt(ASK)
     chat.run("pytest")
     assert chat.end("The parser is written. All tests pass.") == ""
-    assert (chat.pane.state, model.asked) == ("working", [])
+    assert (chat.state.phase, model.asked) == ("working", [])
     assert chat.end("The parser is written.", judged("WRONG", push=PUSH), stop_hook_active=True) == ""
     assert chat.remark.verdict == "WRONG"
 

@@ -11,7 +11,7 @@ The file is lines of text, which the shell only compares and prints:
 import os
 from contextlib import suppress
 
-from clawd_wrap.agents.claude.pane import file_name
+from clawd_wrap.agents.claude.heartbeat import file_name
 from clawd_wrap.base.cache import cache_folder
 from clawd_wrap.base.files import remove_older, write_atomically
 

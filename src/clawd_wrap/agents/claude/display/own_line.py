@@ -11,8 +11,7 @@ from contextlib import suppress
 from typing import NamedTuple, NoReturn
 
 from clawd_wrap.agents.claude.display.frames import WHEN_QUIET, session_file
-from clawd_wrap.agents.claude.display.payload import Payload
-from clawd_wrap.agents.claude.display.pipes import read_within
+from clawd_wrap.agents.claude.display.payload import Payload, read_within
 from clawd_wrap.base.files import write_atomically
 
 PATIENCE = 0.5

@@ -2,8 +2,11 @@
 
 import json
 import os
+import select
+import time
 
 _HOUR = 3600
+SIZE_LIMIT = 1 << 20
 
 
 class Payload:
@@ -52,7 +55,6 @@ def read_payload(patience: float) -> Payload:
     """From shell/statusline.sh, else standard input. tmux and starship leave that open and silent: hence `patience`."""
     if (handed_over := os.environb.pop(b"CLAWD_PAYLOAD", None)) is not None:
         return Payload(handed_over)
-    from clawd_wrap.agents.claude.display.pipes import read_within
 
     try:
         return Payload(b"" if os.isatty(0) else read_within(0, patience, enough=b"}") or b"")
@@ -77,3 +79,21 @@ def _working_folder() -> str:
         return os.getcwd()
     except OSError:
         return os.sep
+
+
+def read_within(descriptor: int, seconds: float, *, enough: bytes | None = None) -> bytes | None:
+    """What arrives before the end, the size limit or the deadline; None if the deadline passed in silence.
+
+    Data that ends in `enough` gets only a moment more, in case the writer never closes its end.
+    """
+    data, deadline = b"", time.monotonic() + seconds
+    while len(data) < SIZE_LIMIT:
+        left = max(deadline - time.monotonic(), 0)
+        if enough and data.rstrip().endswith(enough):
+            left = min(left, 0.05)
+        if not select.select([descriptor], [], [], left)[0]:
+            return data or None
+        if not (block := os.read(descriptor, 1 << 16)):
+            break
+        data += block
+    return data

@@ -3,12 +3,12 @@
 import os
 import time
 
-from clawd_wrap.agents.claude import pane
+from clawd_wrap.agents.claude import heartbeat
 from clawd_wrap.agents.claude.display import frames
-from clawd_wrap.agents.claude.display.interruption import was_interrupted
 from clawd_wrap.agents.claude.display.payload import Payload, read_payload
 from clawd_wrap.agents.claude.display.usage import Usage
 from clawd_wrap.agents.claude.display.view import View, load_view, offline_view
+from clawd_wrap.agents.claude.transcript import was_interrupted
 from clawd_wrap.base import faults
 from clawd_wrap.base.environment import claude_session
 from clawd_wrap.render.look import look_for
@@ -33,10 +33,10 @@ class Refresh:
         self.settings = load_settings()
         self.layout = layout or self.settings.text("statusline.layout")
         self.columns = _columns(self.payload)
-        self.mod_draws = not in_a_bar and pane.mod_is_alive(self.payload.session, self.now)
+        self.mod_draws = not in_a_bar and heartbeat.mod_is_alive(self.payload.session, self.now)
         self.silent = self.mod_draws or (nested and not in_a_bar)
         self.view, self.usage = self._read_store()
-        if self.view.in_turn and was_interrupted(self.payload.transcript, self.view.pane.since):
+        if self.view.in_turn and was_interrupted(self.payload.transcript, self.view.state.since):
             self.view.end_turn()
 
     def run(self) -> None:
@@ -49,7 +49,7 @@ class Refresh:
                 self.usage.report(db, self.now)
 
     def _watch_files(self) -> list[bytes]:
-        paths = settings_path(), revision_path(), pane.heartbeat_path(self.payload.session)
+        paths = settings_path(), revision_path(), heartbeat.heartbeat_path(self.payload.session)
         return [frames.watch(path) for path in paths]
 
     def _read_store(self) -> tuple[View, Usage | None]:
@@ -59,7 +59,7 @@ class Refresh:
         try:
             with reading(patience=_STORE_PATIENCE) as db:
                 view = load_view(db, session, self.payload.folder, self.settings, look, self.now)
-                dollars = self.payload.dollars if view.pane.state else 0  # only a turn has a use for the cost
+                dollars = self.payload.dollars if view.state.phase else 0  # only a turn has a use for the cost
                 return view, Usage(db, session, session, window, dollars)
         except Exception as error:
             faults.log(f"statusline: {faults.describe(error)}")

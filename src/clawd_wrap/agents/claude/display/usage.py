@@ -1,6 +1,6 @@
 """Hands the hooks what only the statusline and the mod are told: the usage window and the chat's cost."""
 
-from clawd_wrap.agents.claude import pane
+from clawd_wrap.agents import model_requests
 from clawd_wrap.agents.referee import spending
 from clawd_wrap.game.pet import DAY
 from clawd_wrap.store import Db, documents
@@ -22,7 +22,7 @@ class Usage:
 
     def report(self, db: Db, now: float) -> None:
         if self._window:
-            pane.save_usage_window(db, *self._window)
+            model_requests.save_usage_window(db, *self._window)
             documents.put(db, _KIND, self._reporter, self._window, lapses_at=now + 8 * DAY)
         if self._dollars:
             spending.report(db, self._session, self._dollars, now)

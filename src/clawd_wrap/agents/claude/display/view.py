@@ -6,8 +6,8 @@ The rows need only the creature's colours, so the creature and the other layouts
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from clawd_wrap.agents.claude import pane
-from clawd_wrap.agents.claude.display.marks import CALLS_FOR_THE_USER, mark_at
+from clawd_wrap.agents import session_state
+from clawd_wrap.agents.session_state import BLOCKED, FINISHED, WORKING, SessionState
 from clawd_wrap.base.cache import remember
 from clawd_wrap.game.pet import lay
 from clawd_wrap.game.scene import Scene, frame_number
@@ -28,13 +28,16 @@ LAYOUTS = ("rows", "line", "segment", "sprite")
 # Below these widths a layout would lose the face or the mark, so the next simpler one is drawn.
 _ROWS_NEED = 34
 _SPRITE_NEEDS = 60
+CALLS_FOR_THE_USER = ("waiting", "ignored")
 
 
 class View:
-    def __init__(self, scene: Scene, state: pane.Pane, settings: Settings, look: Look, *, put_away: bool) -> None:
+    def __init__(
+        self, scene: Scene, state: session_state.SessionState, settings: Settings, look: Look, *, put_away: bool
+    ) -> None:
         """`put_away` is `clawd hide`, which unlike `pet = false` hides the facts too."""
         self.scene = scene
-        self.pane = state
+        self.state = state
         self.settings = settings
         self.look = look
         self.put_away = put_away
@@ -63,14 +66,14 @@ class View:
 
     @property
     def in_turn(self) -> bool:
-        return self.pane.state in (pane.WORKING, pane.BLOCKED)
+        return self.state.phase in (session_state.WORKING, session_state.BLOCKED)
 
     def end_turn(self) -> None:
         """For a turn that the user broke off, of which the hooks hear nothing."""
-        self.pane = pane.Pane()
+        self.state = session_state.SessionState()
 
     def scene_at(self, now: float) -> Scene:
-        return self.scene if self.offline else self.scene._replace(mark=mark_at(self.pane, self.settings, now))
+        return self.scene if self.offline else self.scene._replace(mark=mark_at(self.state, self.settings, now))
 
     def colour(self, now: float) -> int:
         return self._palette[frame_number(now) % len(self._palette)]
@@ -123,7 +126,7 @@ class View:
 
 
 def load_view(db: Db, session: str, folder: str, settings: Settings, look: Look, now: float) -> View:
-    scene, state = load_scene(db, project_of(db, folder), settings, now), pane.load(db, session)
+    scene, state = load_scene(db, project_of(db, folder), settings, now), session_state.load(db, session)
     if settings.flag("statusline.session_xp"):
         scene = scene._replace(session_xp=state.xp)
     put_away = scene.hidden and documents.get(db, "hidden", default=False)
@@ -138,4 +141,13 @@ def load_view(db: Db, session: str, folder: str, settings: Settings, look: Look,
 def offline_view(settings: Settings, look: Look, now: float) -> View:
     egg = lay(0, now)._replace(name=settings.text("name"))
     scene = Scene(egg, hidden=not settings.flag("pet"), mark="offline")
-    return View(scene, pane.Pane(), settings, look, put_away=False)
+    return View(scene, session_state.SessionState(), settings, look, put_away=False)
+
+
+def mark_at(state: SessionState, settings: Settings, now: float) -> str:
+    if state.phase != FINISHED:
+        return {WORKING: "working", BLOCKED: "ignored"}.get(state.phase, "")
+    waited = now - state.since
+    if waited >= settings.number("marks.ignored"):
+        return "ignored"
+    return "waiting" if waited >= settings.number("marks.waiting") else "finished"

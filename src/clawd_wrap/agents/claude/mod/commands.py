@@ -26,7 +26,9 @@ from clawd_wrap.store import reading, writing
 _OUTPUT_MARGIN = 4
 
 
-class Call(NamedTuple):
+class Typed(NamedTuple):
+    """A /clawd command as the user typed it."""
+
     request: Request
     settings: Settings
     now: float
@@ -38,7 +40,7 @@ class Call(NamedTuple):
 
 
 class Command(NamedTuple):
-    run: Callable[[Call], str]
+    run: Callable[[Typed], str]
     help: str
     argument: str = ""
 
@@ -46,81 +48,81 @@ class Command(NamedTuple):
 def obey(request: Request, settings: Settings, now: float) -> str:
     word, *rest = (request.typed or "").strip().split(maxsplit=1) or ["status"]
     command = COMMANDS.get(word.lower())
-    call = Call(request, settings, now, "".join(rest))
+    typed = Typed(request, settings, now, "".join(rest))
     if command and (command.argument or not rest):
-        return command.run(call)
-    typed = " ".join([word, *rest])
-    if word.endswith("?") or (rest and (settings.flag("opinion") or "?" in typed)):  # one word is a typing mistake
-        return _ask(call._replace(rest=typed))
-    return f"There is no /clawd {shorten(typed, 40)}.\n{_help(call)}"
+        return command.run(typed)
+    line = " ".join([word, *rest])
+    if word.endswith("?") or (rest and (settings.flag("opinion") or "?" in line)):  # one word is a typing mistake
+        return _ask(typed._replace(rest=line))
+    return f"There is no /clawd {shorten(line, 40)}.\n{_help(typed)}"
 
 
-def _status(call: Call) -> str:
-    look = look_for(call.settings, terminal=False)
+def _status(typed: Typed) -> str:
+    look = look_for(typed.settings, terminal=False)
     with reading() as db:
-        project = project_of(db, call.request.folder)
-        scene = load_scene(db, project, call.settings, call.now)
-        bosses = status_of(db, project, scene, call.now)["bosses"]
-    head = rows(scene, look, call.now, call.request.columns - _OUTPUT_MARGIN)
+        project = project_of(db, typed.request.folder)
+        scene = load_scene(db, project, typed.settings, typed.now)
+        bosses = status_of(db, project, scene, typed.now)["bosses"]
+    head = rows(scene, look, typed.now, typed.request.columns - _OUTPUT_MARGIN)
     return "\n".join(status_lines(head, bosses, project, look))
 
 
-def _pet(call: Call) -> str:
+def _pet(typed: Typed) -> str:
     with writing() as db:
-        pet = roster.pet_the_pet(db, project_of(db, call.request.folder), call.now)
-    return f"{call.name_of(pet)} is happy. Petted {plural(pet.pettings, 'time')}."
+        pet = roster.pet_the_pet(db, project_of(db, typed.request.folder), typed.now)
+    return f"{typed.name_of(pet)} is happy. Petted {plural(pet.pettings, 'time')}."
 
 
-def _hide(_: Call) -> str:
+def _hide(_: Typed) -> str:
     with writing() as db:
         set_hidden(db, True)
     return "Hidden, and still earning XP. /clawd show brings it back."
 
 
-def _show(call: Call) -> str:
+def _show(typed: Typed) -> str:
     with writing() as db:
         set_hidden(db, False)
-    return "Back." if call.settings.flag("pet") else "The pet is turned off: run clawd config set pet true."
+    return "Back." if typed.settings.flag("pet") else "The pet is turned off: run clawd config set pet true."
 
 
-def _hatch(call: Call) -> str:
+def _hatch(typed: Typed) -> str:
     with writing() as db:
-        meal = roster.hatch(db, project_of(db, call.request.folder), call.now, call.rest or None)
+        meal = roster.hatch(db, project_of(db, typed.request.folder), typed.now, typed.rest or None)
     if not meal.hatched:
-        return f"{call.name_of(meal.after)} has already hatched. /clawd egg lays a new egg."
-    return f"{call.name_of(meal.after)} hatched: {creature_for(meal.after, call.settings).character.name}!"
+        return f"{typed.name_of(meal.after)} has already hatched. /clawd egg lays a new egg."
+    return f"{typed.name_of(meal.after)} hatched: {creature_for(meal.after, typed.settings).character.name}!"
 
 
-def _egg(call: Call) -> str:
+def _egg(typed: Typed) -> str:
     with writing() as db:
-        egg = roster.lay_new_egg(db, project_of(db, call.request.folder), call.now)
+        egg = roster.lay_new_egg(db, project_of(db, typed.request.folder), typed.now)
     return f"A new egg, of generation {egg.generation}. Your pet waits in the roster."
 
 
-def _character(call: Call) -> str:
-    if not call.rest:
+def _character(typed: Typed) -> str:
+    if not typed.rest:
         return f"Choose from {inert(', '.join(character_names()))}; or own, for the pet's own species."
-    if call.rest == "own":
+    if typed.rest == "own":
         editor.unset_value("character")
         return "The pet has its own look again."
-    name = load_character(call.rest, config_path()).name
-    editor.set_value("character", call.rest)
+    name = load_character(typed.rest, config_path()).name
+    editor.set_value("character", typed.rest)
     return f"The pet is now drawn as {name}."
 
 
-def _layout(call: Call) -> str:
-    if not call.rest:
+def _layout(typed: Typed) -> str:
+    if not typed.rest:
         raise ClawdError("choose a layout: rows, line, segment or sprite")
-    editor.set_value("statusline.layout", call.rest)
-    return f"The layout is now {call.rest}."
+    editor.set_value("statusline.layout", typed.rest)
+    return f"The layout is now {typed.rest}."
 
 
-def _rule(call: Call) -> str:
-    verb, _, words = " ".join(call.rest.split()).partition(" ")
+def _rule(typed: Typed) -> str:
+    verb, _, words = " ".join(typed.rest.split()).partition(" ")
     option, _, rest = words.partition(" ")
     kind = {"--project": PROJECT, "--chat": CHAT}.get(option)
     with writing() as db:
-        book = Rulebook(db, call.request.folder, call.request.session, call.now)
+        book = Rulebook(db, typed.request.folder, typed.request.session, typed.now)
         match verb.lower():
             case "" | "list":
                 return book.listing()
@@ -131,22 +133,22 @@ def _rule(call: Call) -> str:
     raise ClawdError("say /clawd rule add [--project] WORDS, /clawd rule list or /clawd rule remove NUMBER")
 
 
-def _ask(call: Call) -> str:
+def _ask(typed: Typed) -> str:
     from clawd_wrap.agents.claude.opinion.ask import ask
 
     with reading() as db:
-        talk, project = Talk(db, call.request.session), project_of(db, call.request.folder)
-    return ask(talk, project, call.rest, call.settings)
+        talk, project = Talk(db, typed.request.session), project_of(db, typed.request.folder)
+    return ask(talk, project, typed.rest, typed.settings)
 
 
-def _memory(call: Call) -> str:
+def _memory(typed: Typed) -> str:
     from clawd_wrap.agents.claude.opinion.memory import memory_lines
 
     with reading() as db:
-        return "\n".join(memory_lines(Talk(db, call.request.session), look_for(call.settings, terminal=False)))
+        return "\n".join(memory_lines(Talk(db, typed.request.session), look_for(typed.settings, terminal=False)))
 
 
-def _help(_: Call) -> str:
+def _help(_: Typed) -> str:
     return "\n".join(f"/clawd {f'{word} {it.argument}':<18}{it.help}" for word, it in COMMANDS.items())
 
 

@@ -3,7 +3,8 @@
 from contextlib import suppress
 from typing import Any
 
-from clawd_wrap.agents.claude import pane
+from clawd_wrap.agents import session_state
+from clawd_wrap.agents.claude import heartbeat
 from clawd_wrap.agents.claude.display import frames
 from clawd_wrap.agents.claude.display.usage import Usage
 from clawd_wrap.agents.claude.display.view import View, load_view, offline_view
@@ -29,7 +30,7 @@ def film(request: Request, settings: Settings, now: float) -> dict[str, Any]:
     strolls = view.has_sprite(layout, columns)
     suggestion = _take_suggestion(view)
     with suppress(OSError):
-        pane.beat(request.session)
+        heartbeat.beat(request.session)
     return {
         "first": first,
         "frames": [_stroll(view, at, columns) if strolls else _still(view, layout, at, columns) for at in times],
@@ -38,7 +39,7 @@ def film(request: Request, settings: Settings, now: float) -> dict[str, Any]:
         "suggestion": suggestion,
         "drawer": _drawer(view, request, now) if request.drawer else [],
         "watch": [revision_path(), settings_path()],
-        "heartbeat": pane.heartbeat_path(request.session),
+        "heartbeat": heartbeat.heartbeat_path(request.session),
     }
 
 
@@ -47,7 +48,7 @@ def _read(request: Request, settings: Settings, now: float) -> tuple[View, list[
     try:
         with reading() as db:
             view = load_view(db, request.session, request.folder, settings, look, now)
-            toasts = pane.waiting_toasts(db, request.session)
+            toasts = session_state.waiting_toasts(db, request.session)
             usage = Usage(db, request.session, f"mod {request.session}", request.window, request.dollars)
     except Exception as error:
         faults.log(f"mod: {faults.describe(error)}")
@@ -57,7 +58,7 @@ def _read(request: Request, settings: Settings, now: float) -> tuple[View, list[
     if toasts or usage:
         with suppress(StoreError), writing(patience=2) as db:
             usage.report(db, now)
-            return view, pane.take_toasts(db, request.session)
+            return view, session_state.take_toasts(db, request.session)
     return view, []
 
 
@@ -70,7 +71,7 @@ def _take_suggestion(view: View) -> str:
 
 
 def _drawer(view: View, request: Request, now: float) -> list[str]:
-    from clawd_wrap.agents.claude.opinion.drawer import drawer_lines
+    from clawd_wrap.agents.claude.mod.drawer import drawer_lines
 
     if view.offline:
         return view.draw("line", [], now, request.drawer)

@@ -9,10 +9,11 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from clawd_wrap.agents.claude.fields import Fields, Usage
 from clawd_wrap.agents.claude.opinion import replies, usage
 from clawd_wrap.agents.claude.opinion.redaction import excerpt
 from clawd_wrap.agents.claude.opinion.replies import Json, one_line
+from clawd_wrap.agents.claude.transcript import usage_of
+from clawd_wrap.agents.fields import Fields
 from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.base.folders import state_path
 from clawd_wrap.settings import Settings
@@ -106,7 +107,7 @@ def _report(output: bytes) -> Fields:
 
 
 def _spent(report: Fields) -> usage.Spent:
-    tokens = Usage(report)
+    tokens = usage_of(report)
     return usage.Spent(input_tokens=tokens.sent, output_tokens=tokens.output, dollars=report.number("total_cost_usd"))
 
 

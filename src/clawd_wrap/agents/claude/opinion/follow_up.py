@@ -4,14 +4,14 @@ import json
 import time
 from collections.abc import Callable
 
-from clawd_wrap.agents.claude import pane
-from clawd_wrap.agents.claude.hooks.payload import Payload
+from clawd_wrap.agents import session_state
 from clawd_wrap.agents.claude.opinion import idle, remark, usage, verdict
 from clawd_wrap.agents.claude.opinion.briefing import Briefing, brief
 from clawd_wrap.agents.claude.opinion.call import consult
-from clawd_wrap.agents.claude.opinion.events import is_attended, name_of_turn
 from clawd_wrap.agents.claude.opinion.replies import Json
 from clawd_wrap.agents.claude.opinion.talk import Talk, talking
+from clawd_wrap.agents.claude.opinion.turn_events import is_attended, name_of_turn
+from clawd_wrap.agents.fields import Fields
 from clawd_wrap.base import faults
 from clawd_wrap.base.environment import claude_is_alive
 from clawd_wrap.base.errors import ClawdError
@@ -28,19 +28,20 @@ Apply = Callable[[Db, Talk, Json, Briefing, Settings], str]
 def follow_up(stop: bytes) -> str:
     """Takes the payload of a Stop hook, and returns the words to wake Claude with, if any."""
     try:
-        return _FollowUp(Payload(json.loads(stop))).run()
+        return _FollowUp(Fields(json.loads(stop))).run()
     except Exception as error:
         faults.log(f"opinion: {faults.describe(error)}", None if isinstance(error, ClawdError) else error)
         return ""
 
 
 class _FollowUp:
-    def __init__(self, stop: Payload) -> None:
+    def __init__(self, stop: Fields) -> None:
         self._stop = stop
+        self._session, self._stopped_at = stop.text("session_id"), time.time()
         self._name = name_of_turn(stop)
 
     def run(self) -> str:
-        if self._stop.event != "Stop" or not is_attended(self._stop) or not self._take_on():
+        if self._stop.text("hook_event_name") != "Stop" or not is_attended(self._stop) or not self._take_on():
             return ""
         if push := self._call("verdict", verdict.apply):
             return push
@@ -53,7 +54,7 @@ class _FollowUp:
             if time.monotonic() > deadline:
                 return False
             time.sleep(0.1)
-        with talking(self._stop.session) as (db, talk):
+        with talking(self._session) as (db, talk):
             if is_ours := talk.is_due and self._is_current(db, talk):
                 talk.is_due = False
                 remark.clear(db, talk.session)
@@ -67,7 +68,7 @@ class _FollowUp:
         except ClawdError as error:
             self._report(error)
             return ""
-        with talking(self._stop.session) as (db, talk):
+        with talking(self._session) as (db, talk):
             if self._is_current(db, talk):
                 return apply(db, talk, reply, briefing, settings)
         faults.log(f"opinion: the chat has moved on, so the {kind} reply is dropped")
@@ -75,7 +76,7 @@ class _FollowUp:
 
     def _report(self, error: ClawdError) -> None:
         """The cap is no fault, and is mentioned once a day."""
-        session, now, is_cap = self._stop.session, time.time(), isinstance(error, usage.CappedError)
+        session, now, is_cap = self._session, time.time(), isinstance(error, usage.CappedError)
         if not is_cap:
             faults.log(f"opinion: {error}")
         with writing() as db:
@@ -89,17 +90,17 @@ class _FollowUp:
         while not self._stop.values.get("background_tasks") and claude_is_alive():
             settings = load_settings()
             with reading() as db:
-                talk = Talk(db, self._stop.session)
+                talk = Talk(db, self._session)
                 if not idle.is_allowed(talk, settings) or not self._is_current(db, talk):
                     return False
-            if (left := self._stop.now + settings.number("opinion_wake_minutes") * 60 - time.time()) <= 0:
+            if (left := self._stopped_at + settings.number("opinion_wake_minutes") * 60 - time.time()) <= 0:
                 return True
             time.sleep(min(left, _LOOK_EVERY))
         return False
 
     def _read(self) -> Talk:
         with reading() as db:
-            return Talk(db, self._stop.session)
+            return Talk(db, self._session)
 
     def _is_current(self, db: Db, talk: Talk) -> bool:
-        return talk.ended == self._name and pane.load(db, talk.session).state == pane.FINISHED
+        return talk.ended == self._name and session_state.load(db, talk.session).phase == session_state.FINISHED

@@ -2,7 +2,7 @@
 
 import time
 
-from clawd_wrap.agents.claude import pane
+from clawd_wrap.agents import session_state
 from clawd_wrap.agents.claude.opinion import remark
 from clawd_wrap.agents.claude.opinion.briefing import Briefing
 from clawd_wrap.agents.claude.opinion.quotes import is_quoted
@@ -37,7 +37,9 @@ def apply(db: Db, talk: Talk, reply: Json, briefing: Briefing, _: Settings) -> s
         faults.log("opinion: refused a wake that quotes neither the user nor Claude")
         return ""
     talk.wakes += 1
-    pane.queue_toasts(db, talk.session, [f"Woke Claude ({talk.wakes} of {MOST_WAKES}): {owed['step']}"], time.time())
+    session_state.queue_toasts(
+        db, talk.session, [f"Woke Claude ({talk.wakes} of {MOST_WAKES}): {owed['step']}"], time.time()
+    )
     return to_claude(_WAKE, **owed)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from clawd_wrap.agents.claude.pane import SESSION_KEPT
+from clawd_wrap.agents.session_state import SESSION_KEPT
 from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.base.text import shorten
 from clawd_wrap.store import Db, documents, writing

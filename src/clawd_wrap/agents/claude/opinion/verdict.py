@@ -2,8 +2,8 @@
 
 import time
 
-from clawd_wrap.agents.claude import pane
-from clawd_wrap.agents.claude.opinion import ladder, memory, remark
+from clawd_wrap.agents import session_state
+from clawd_wrap.agents.claude.opinion import memory, remark
 from clawd_wrap.agents.claude.opinion.briefing import Briefing
 from clawd_wrap.agents.claude.opinion.quotes import is_quoted
 from clawd_wrap.agents.claude.opinion.refusals import hard_to_undo, speaks_for_the_user
@@ -17,13 +17,14 @@ from clawd_wrap.settings import Settings
 from clawd_wrap.store import Db
 
 _PUSH = "The user asked {ask}, but this turn shows {evidence}. Suggested step: {step}. If this is mistaken, say why."
+_BREACH = "the user's rule is {rule}, and this broke it: {evidence}."
 
 
 def apply(db: Db, talk: Talk, reply: Json, briefing: Briefing, settings: Settings) -> str:
     """Returns the push, if there is one."""
     now, last = time.time(), briefing.window.turns[-1]
     counted = turns.latest(db, talk.session)
-    warnings = ladder.climb(talk, briefing.rules, reply["broken"] or [], last, counted.number if counted else 0)
+    warnings = _climb(talk, briefing.rules, reply["broken"] or [], last, counted.number if counted else 0)
     memory.edit(talk, reply, briefing.window)
     pushes = settings.flag("opinion_push") and _is_founded(reply, last) and turns.take_push(db, talk.session, now)
     comment = _comment(talk, reply, settings)
@@ -33,7 +34,7 @@ def apply(db: Db, talk: Talk, reply: Json, briefing: Briefing, settings: Setting
     if not pushes:
         return ""
     push = reply["push"]
-    pane.queue_toasts(db, talk.session, [f"Sent Claude back to work: {push['step']}"], now)
+    session_state.queue_toasts(db, talk.session, [f"Sent Claude back to work: {push['step']}"], now)
     return to_claude(_PUSH, **push)
 
 
@@ -70,3 +71,23 @@ def _suggestion(talk: Talk, reply: Json, settings: Settings) -> str:
 
 def _is_too_soon(talk: Talk, last: int, every: int) -> bool:
     return bool(last) and talk.turns - last < every
+
+
+def _climb(talk: Talk, rules: dict[str, str], broken: list[Json], turn: Turn, prompt: int) -> list[str]:
+    """A broken rule costs Claude a reminder, then a sharper one, and after that the user a warning, which is returned.
+
+    A rule climbs at most one rung for each prompt.
+    """
+    talk.strikes = {rule: prompts for rule, prompts in talk.strikes.items() if rule in rules.values()}
+    warnings = []
+    for breach in broken:
+        rule = rules.get(breach["rule"])
+        if not rule or prompt in talk.strikes.get(rule, ()) or not is_quoted(breach["evidence"], turn.work):
+            continue
+        talk.strikes.setdefault(rule, []).append(prompt)
+        if (times := len(talk.strikes[rule])) > 2:
+            warnings.append(f"Claude has broken your rule {times} times: {rule}")
+        else:
+            opening = "Again:" if times == 2 else "Reminder:"
+            talk.reminders.append(to_claude(f"{opening} {_BREACH}", rule=rule, evidence=breach["evidence"]))
+    return warnings

@@ -6,9 +6,9 @@ from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from clawd_wrap.agents.claude.fields import Fields
 from clawd_wrap.agents.claude.opinion.redaction import excerpt
-from clawd_wrap.agents.claude.transcript import BACKLOG_LIMIT, ending
+from clawd_wrap.agents.fields import Fields
+from clawd_wrap.agents.transcripts import BACKLOG_LIMIT, ending
 
 PROMPT_LENGTH, ANSWER_LENGTH, STEP_LENGTH = 2000, 2000, 400
 STEPS_OF_THE_LAST, STEPS_OF_THE_OTHERS, PROMPTS_OF_EACH = 40, 10, 5

@@ -1,1 +1,0 @@
-"""What clawd does on each of Claude Code's hook events."""

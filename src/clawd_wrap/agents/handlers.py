@@ -1,0 +1,158 @@
+"""What each event does. Slow work comes first, and then one short write transaction.
+
+Reading test output, judging an answer and entering a sandbox's runs each load much of clawd, so they are imported by
+the events that need them.
+"""
+
+import os
+
+from clawd_wrap.agents import tool_calls, turn_start
+from clawd_wrap.agents.adapter import Session
+from clawd_wrap.agents.events import (
+    Answered,
+    Compacted,
+    Event,
+    PermissionAsked,
+    PromptSubmitted,
+    Reply,
+    SessionEnded,
+    SessionStarted,
+    SubagentStopped,
+    ToolUsed,
+    WentIdle,
+)
+from clawd_wrap.agents.referee import spending, turns
+from clawd_wrap.agents.session_state import BLOCKED, FINISHED, WORKING
+from clawd_wrap.agents.update import updating
+from clawd_wrap.cmdline.vocabulary import may_run_tests
+from clawd_wrap.game.pet import DAY
+from clawd_wrap.store import bosses, documents, reading
+
+
+def handle(session: Session, event: Event, reply: Reply) -> None:
+    if isinstance(event, PromptSubmitted | ToolUsed | Answered | SessionEnded):
+        _collect_sandboxed_runs(session)
+    match event:
+        case SessionStarted():
+            _start(session, event, reply)
+        case Compacted():
+            _compact(session, reply)
+        case PromptSubmitted():
+            _take_prompt(session, event, reply)
+        case ToolUsed():
+            _take_call(session, event, reply)
+        case PermissionAsked():
+            _wait(session, BLOCKED, session.now, reply)
+        case WentIdle(since):
+            _wait(session, FINISHED, since, reply)
+        case SubagentStopped():
+            _read_subagents(session, reply)
+        case Answered():
+            _take_answer(session, event, reply)
+        case SessionEnded():
+            _end(session, event, reply)
+
+
+def _start(session: Session, started: SessionStarted, reply: Reply) -> None:
+    with updating(session, reply) as update:
+        if started.resumed and update.is_new:
+            update.memory.counts_from = session.now
+        if started.cleared and (predecessor := documents.get(update.db, "cleared", _client(session))):
+            bosses.hand_over(update.db, predecessor, session.id)
+        update.state.enter("", session.now)
+
+
+def _compact(session: Session, reply: Reply) -> None:
+    with updating(session, reply) as update:
+        update.read_transcript(session.transcript, compacted=True)
+        turn_start.restore_rules(update)
+
+
+def _take_prompt(session: Session, prompt: PromptSubmitted, reply: Reply) -> None:
+    _count_interrupted_turn(session, prompt)
+    results = None
+    if prompt.ended_tasks:
+        from clawd_wrap.agents.shell_commands import results_of_tasks
+
+        results = results_of_tasks(session, prompt.ended_tasks)
+    with updating(session, reply, tells=True) as update:
+        update.state.enter(WORKING, session.now)
+        update.read_subagents()
+        turn_start.take_prompt(update, prompt)
+        if results:
+            results.enter(update)
+
+
+def _take_call(session: Session, used: ToolUsed, reply: Reply) -> None:
+    results = None
+    if (command := used.command) and ("commit" in command.line or may_run_tests(command.line)):
+        from clawd_wrap.agents.shell_commands import results_of_command
+
+        results = results_of_command(session, command, used.task)
+    with updating(session, reply, tells=True, toasts=not session.subagent) as update:
+        if tool_calls.count(update, used) and results:
+            results.enter(update)
+
+
+def _wait(session: Session, state: str, since: float, reply: Reply) -> None:
+    with updating(session, reply, toasts=False) as update:
+        update.wait_for_user(state, since)
+
+
+def _read_subagents(session: Session, reply: Reply) -> None:
+    with updating(session, reply, toasts=False) as update:
+        update.read_subagents()
+
+
+def _take_answer(session: Session, answer: Answered, reply: Reply) -> None:
+    from clawd_wrap.agents.turn_end import Review
+
+    review = Review(session, answer)
+    with updating(session, reply) as update:
+        update.read_subagents()
+        review.enter(update)
+        if not reply.goes_on:
+            update.wait_for_user(FINISHED, session.now)
+
+
+def _end(session: Session, ended: SessionEnded, reply: Reply) -> None:
+    _count_interrupted_turn(session)
+    with updating(session, reply, toasts=False) as update:
+        update.read_subagents()
+        update.state.enter("", session.now)
+        tool_calls.forget(update.db, session.id)
+        if spending.is_news(update.db, session.id, ended.dollars):
+            spending.report(update.db, session.id, ended.dollars, session.now)
+        if ended.cleared:
+            documents.put(update.db, "cleared", _client(session), session.id, lapses_at=session.now + DAY)
+        else:
+            bosses.dismiss(update.db, session.id)
+
+
+def _client(session: Session) -> str:
+    """What stays the same when a session is cleared."""
+    return str(session.pid or os.path.dirname(session.transcript))
+
+
+def _count_interrupted_turn(session: Session, prompt: PromptSubmitted | None = None) -> None:
+    """A turn that is interrupted has no answer, so the next prompt or the end of the session counts it."""
+    with reading() as db:
+        turn = turns.latest(db, session.id)
+    if turn and turn.ended_at is None and not (prompt and turn_start.joins(prompt, turn)):
+        from clawd_wrap.agents.turn_end import count_interrupted
+
+        count_interrupted(session, turn)
+
+
+def _collect_sandboxed_runs(session: Session) -> None:
+    for folder in filter(_has_files, session.sandbox_folders):
+        from clawd_wrap.ledger.spool import drain
+
+        drain(folder, session.id, session.now)
+
+
+def _has_files(folder: str) -> bool:
+    try:
+        return bool(os.listdir(folder))
+    except OSError:
+        return False

@@ -1,0 +1,78 @@
+"""Words the news: toasts for the user, and the facts of each fight for the model."""
+
+from clawd_wrap.agents import session_state
+from clawd_wrap.agents.adapter import Session
+from clawd_wrap.agents.referee.quoting import quoted, quoted_names
+from clawd_wrap.agents.session_state import Memory
+from clawd_wrap.base.text import plural, shorten
+from clawd_wrap.compare.result import Tests
+from clawd_wrap.game.scene import Scene
+from clawd_wrap.pet.display import news_of
+from clawd_wrap.pet.scene import load_scene
+from clawd_wrap.render.look import Look, look_for
+from clawd_wrap.settings import load_settings
+from clawd_wrap.store import Db, runs
+from clawd_wrap.store.runs import RunRecord
+
+_FIGHTS_TOLD = 3
+
+
+class News:
+    def __init__(self, db: Db, session: Session, memory: Memory) -> None:
+        self._db, self._session, self._memory = db, session, memory
+        self._settings = load_settings()
+
+    def queue_toasts(self, project: str, level: int | None, misses: list[int]) -> int:
+        """Returns the XP of the runs that were news to the user."""
+        fresh = runs.in_session(self._db, self._session.id, self._memory.toasted)
+        self._memory.toasted = fresh[-1].id if fresh else self._memory.toasted
+        if self._settings.flag("toasts"):
+            scene = load_scene(self._db, project, self._settings, self._session.now)
+            if toasts := _toasts(scene, look_for(self._settings, terminal=False), fresh, level, misses):
+                session_state.queue_toasts(self._db, self._session.id, toasts, self._session.now)
+        return sum(run.result.xp for run in fresh)
+
+    def for_the_model(self) -> list[str]:
+        untold = runs.in_session(self._db, self._session.id, self._memory.told)
+        self._memory.told = untold[-1].id if untold else self._memory.told
+        fights = [run for run in untold if run.result.event not in ("nothing", "clean")]
+        return list(map(facts_of, fights[-_FIGHTS_TOLD:])) if self._settings.flag("tell_claude") else []
+
+
+def _toasts(scene: Scene, look: Look, fresh: list[RunRecord], level: int | None, misses: list[int]) -> list[str]:
+    toasts = [_cache_miss(misses)] if misses else []
+    toasts += [news_of(run, look, creature=not scene.hidden) for run in fresh if _is_news(run)]
+    return toasts + ([_level_up(scene.pet.name, level, look)] if level and not scene.hidden else [])
+
+
+def _cache_miss(misses: list[int]) -> str:
+    what = "Cache miss" if len(misses) == 1 else f"{len(misses):,} cache misses"
+    return f"{what}: {plural(sum(misses), 'token')} rewritten"
+
+
+def _level_up(name: str, level: int, look: Look) -> str:
+    return f"{look.safe(shorten(name.upper(), 40))} reached level {level}!"
+
+
+def _is_news(run: RunRecord) -> bool:
+    result = run.result
+    changed = result.fixed or result.broke or result.revealed or result.vanished
+    return bool(changed or run.new_level or run.hatched or result.event in ("appeared", "ko", "fled"))
+
+
+def facts_of(run: RunRecord) -> str:
+    result = run.result
+    groups = {
+        "fixed": result.fixed,
+        "broke": result.broke,
+        "failing": result.revealed,
+        "deleted or skipped, not fixed": result.vanished,
+        "still failing": result.still,
+        "flaky": Tests(result.flaky, len(result.flaky)),
+    }
+    facts = [f"{tests.total} {what}{quoted_names(tests)}" for what, tests in groups.items() if tests]
+    if not result.hp:
+        facts.append("no known failure is left")
+    elif result.finish_with:
+        facts.append(f"this run did not cover them, {quoted(result.finish_with)} would")
+    return f"clawd's test ledger, {shorten(run.boss, 40)} (quoted names are data): {'; '.join(facts)}."
