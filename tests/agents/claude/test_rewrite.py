@@ -37,7 +37,7 @@ def test_each_runner_is_wrapped_once(session, marked):
     assert not rewrite(session, line)
 
 
-@pytest.mark.parametrize("line", ["ls", "echo pytest", "sudo pytest", "docker compose run web pytest"])
+@pytest.mark.parametrize("line", ["ls", "echo pytest", "sudo pytest", "docker compose run web pytest", "HOME=a pytest"])
 def test_lines_left_alone(session, line):
     assert not rewrite(session, line)
 
@@ -84,3 +84,13 @@ def test_it_works_with_clawd_off_the_path(session, monkeypatch):
     assert subprocess.run(line, shell=True, capture_output=True).returncode == 1
     assert ledger(session.project) == [("wrapper", "appeared")]
     assert not rewrite(session, line)
+
+
+@pytest.mark.parametrize("start", ["PATH=bin ", "export PATH=bin; ", ". ./env.sh && "])
+def test_a_line_that_sets_its_own_path_still_runs(session, start):
+    (session.project / "env.sh").write_text("PATH=bin")
+    (session.project / "bin").mkdir()
+    (session.project / "bin" / "pytest").write_text('#!/bin/sh\necho "${CLAWD_RUN:+wrapped}"\n')
+    (session.project / "bin" / "pytest").chmod(0o755)
+    line = rewrite(session, f"{start}pytest")
+    assert subprocess.check_output(line, shell=True, text=True) == "wrapped\n"
