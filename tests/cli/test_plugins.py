@@ -5,7 +5,7 @@ import pytest
 
 from clawd_wrap.registry import plugins, validation
 from clawd_wrap.sdk.outcome import Failure
-from clawd_wrap.sdk.selection import Invocation
+from clawd_wrap.sdk.selection import Invocation, Selection
 from tests.support.ci_logs import pytest_output
 
 IMPORTS = "import sys\nfrom clawd_wrap.api import *\n"
@@ -183,3 +183,9 @@ def test_a_variable_switches_a_plugin_off(clawd, install, monkeypatch, name):
     listed = clawd("plugins")
     assert (boss_of(clawd, "pytest"), listed.stderr) == ("PYTEST", "")
     assert "switched off by CLAWD_DISABLE_PLUGINS" in listed.stdout
+
+
+def test_a_wrong_answer_about_a_selection_is_skipped(load):
+    answer = "@hookimpl\ndef clawd_selected(): return {}"
+    loaded = load(wrong=answer.format("{'a': 'yes'}"), right=answer.format("{'a': True}"))
+    assert loaded.selected("ODD", Selection(), "", [Failure("a")]) == {"a": True}
