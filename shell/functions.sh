@@ -42,8 +42,9 @@ function clawd_is_at_home {
 function clawd_can_wrap {
   [ "${CLAWD_DISABLE:-0}" = 0 ] && clawd_is_at_home || return 1
   if [ -n "${ZSH_VERSION-}" ]; then whence -p -- "$1"; else type -P -- "$1"; fi >/dev/null || return 1
-  # An upgrade can leave a Python that is there but cannot start.
-  [ -f __SCRIPT__ ] && { __PYTHON__ -I -S -c ''; } </dev/null >/dev/null 2>&1
+  # An upgrade can leave a Python that is there but cannot start. While its library is in place, -V tells that faster.
+  [ -f __SCRIPT__ ] || return 1
+  if [ -f __LIBRARY__ ]; then __PYTHON__ -V; else __PYTHON__ -I -S -c ''; fi </dev/null >/dev/null 2>&1
 }
 
 function clawd_call {

@@ -50,7 +50,10 @@ end
 function clawd_wraps
     contains -- "$CLAWD_DISABLE" '' 0; and test -x __PYTHON__; and test -f __SCRIPT__
     and command -q -- $argv[1]; and clawd_is_test $argv; and clawd_is_at_home
-    and /usr/bin/env __PYTHON__ -I -S -c '' </dev/null &>/dev/null
+    or return
+    set -l trial -V
+    test -f __LIBRARY__; or set trial -I -S -c ''
+    /usr/bin/env __PYTHON__ $trial </dev/null &>/dev/null
 end
 
 function clawd_run

@@ -23,6 +23,7 @@ def fill(template: str, dialect: Sh, **values: str) -> str:
         "clawd": dialect.words(launcher),
         "python": dialect.quote(launcher[0]),
         "home": dialect.quote(os.path.realpath(os.path.expanduser("~"))),
+        "library": dialect.quote(os.__file__),
         "script": dialect.quote(launcher[-1]),
     }
     with open(bundled(f"shell/{template}"), encoding="utf-8") as file:
