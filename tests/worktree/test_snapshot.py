@@ -256,6 +256,8 @@ def test_a_run_seen_afterwards(repo):
     times = [(start, start := repo.now())]
     (repo.path / "old.py").unlink()
     assert snapshot_since(repo.location, start, times, seconds=60) is None
+    assert snapshot_since(repo.location, start, times, seconds=60) is None  # the index no longer has it
+    start = repo.now()
     repo.write({"shop.py": "TAX = 3\n"})
     repo.snapshot()
     assert snapshot_since(repo.location, start, times, seconds=60) is None

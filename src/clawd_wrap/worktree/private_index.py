@@ -25,7 +25,7 @@ LARGE_FILE = 2 << 20
 READ_LIMIT = 4 << 30
 """Of the files that one snapshot has to read."""
 
-_BATCH = 5000
+_BATCH = 10_000
 # Up to this much, copying files is cheaper than finding out which of them the repository has.
 _FEW_FILES, _FEW_BYTES = 32, 1 << 18
 
@@ -43,7 +43,7 @@ class PrivateIndex:
             _duplicate(self._kept, self._draft)
 
     def update(self, files: ProjectFiles, run_times: RunTimes) -> set[bytes]:
-        """Returns the paths that were read or dropped."""
+        """Returns the paths that were read, or found to be gone."""
         wanted = files.tracked.keys() | files.untracked
         known, stale = self._known_and_stale()
         pending = (wanted - known) | (stale & wanted)
@@ -57,7 +57,10 @@ class PrivateIndex:
         self._update_index(["--index-info"], [b"%s 0\t%s" % (files.tracked[p][2:-2], p) for p in reports])
         for batch in _batches(present):
             self._add(batch, files.tracked)
-        return present.keys() | {path for path in dropped if not os.path.lexists(os.path.join(self._root, path))}
+        absent = {path for path in pending - present.keys() if not files.is_outside_checkout(path)}
+        return present.keys() | {
+            path for path in dropped | absent if not os.path.lexists(os.path.join(self._root, path))
+        }
 
     def write_tree(self) -> str:
         tree = self._git("write-tree", "--missing-ok").decode().strip()

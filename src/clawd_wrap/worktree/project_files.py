@@ -20,7 +20,7 @@ FILE_LIMIT_OUTSIDE_GIT = 5000
 _LIST = ("-c", "sparse.expectFilesOutsideOfPatterns=true", "ls-files", "-z", "-t")
 _TRACKED = ("--stage",)
 _UNTRACKED = ("--others", "--exclude-standard", *(f"--exclude={name}" for name in sorted(CACHES)))
-_SUBMODULE = b"160000"
+_SUBMODULE, _SKIPPED = b"160000", b"S "
 _VIRTUAL_ENVIRONMENT = "pyvenv.cfg"
 
 
@@ -28,6 +28,9 @@ class ProjectFiles(NamedTuple):
     tracked: dict[bytes, bytes]
     """Each with "TAG MODE ID STAGE" from the user's index. That is empty within a submodule. The file may be absent."""
     untracked: set[bytes]
+
+    def is_outside_checkout(self, path: bytes) -> bool:
+        return self.tracked.get(path, b"").startswith(_SKIPPED)
 
 
 def project_files(store: ObjectStore, top: str, run_times: RunTimes) -> ProjectFiles:
@@ -45,7 +48,7 @@ def skipped_paths(store: ObjectStore, top: str) -> set[bytes]:
     """The files and folders that a sparse checkout leaves out."""
     own = git_folder(top)
     lines = _list_repository(store, top, own).split(b"\0") if own else []
-    return {line.partition(b"\t")[2].rstrip(b"/") for line in lines if line.startswith(b"S ")}
+    return {line.partition(b"\t")[2].rstrip(b"/") for line in lines if line.startswith(_SKIPPED)}
 
 
 def _own_folders(top: str) -> tuple[bytes, ...]:

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from clawd_wrap.base import faults
@@ -44,9 +44,8 @@ def written_since(
 ) -> set[str] | None:
     """The files, of those that a snapshot would hold, that were written after `moment`. Reads none of them."""
     with suppress(OSError), _opened(location, seconds) as store:
-        files, root = project_files(store, location.top, run_times), os.fsencode(location.top)
-        written = (path for path in (*files.tracked, *files.untracked) if is_newer(os.path.join(root, path), moment))
-        return {os.fsdecode(path) for path in written if not is_report(root, path, run_times, tracked=True)}
+        files = project_files(store, location.top, run_times)
+        return set(map(os.fsdecode, _written_since(location, files, moment, run_times)))
     return None
 
 
@@ -99,8 +98,9 @@ def snapshot_or_error(
         touched = index.update(files, run_times)
         tree = index.write_tree()
         if check_all:
-            touched |= _all_but_reports(location, files, run_times)
-        if _changed_since(os.fsencode(location.top), touched, started_at):
+            touched |= _written_since(location, files, started_at, run_times)
+        root = os.fsencode(location.top)
+        if any(_changed_at(b"%s/%s" % (root, path)) > started_at for path in touched):
             raise NoSnapshotError("files changed after the run began")
         # Pruning spares it until the run is recorded.
         write_atomically(str(store.project / "in-use" / str(os.getpid())), tree.encode())
@@ -119,18 +119,15 @@ def _opened(location: Location, seconds: float) -> Iterator[ObjectStore]:
         yield store
 
 
-def _all_but_reports(location: Location, files: ProjectFiles, run_times: RunTimes) -> set[bytes]:
+def _written_since(location: Location, files: ProjectFiles, moment: float, run_times: RunTimes) -> set[bytes]:
     root = os.fsencode(location.top)
-    present = (path for path in files.tracked if os.path.lexists(os.path.join(root, path)))
-    return files.untracked | {path for path in present if not is_report(root, path, run_times, tracked=True)}
+    written = (path for path in (*files.tracked, *files.untracked) if is_newer(b"%s/%s" % (root, path), moment))
+    return {path for path in written if not is_report(root, path, run_times, tracked=True)}
 
 
-def _changed_since(root: bytes, paths: Iterable[bytes], moment: float) -> bool:
-    return any(is_newer(_nearest_existing(os.path.join(root, path)), moment) for path in paths)
-
-
-def _nearest_existing(path: bytes) -> bytes:
+def _changed_at(path: bytes) -> float:
     """Only its folder tells when a file was removed."""
-    while not os.path.lexists(path):
-        path = os.path.dirname(path)
-    return path
+    try:
+        return os.lstat(path).st_ctime
+    except (FileNotFoundError, NotADirectoryError):
+        return _changed_at(os.path.dirname(path))
