@@ -1,0 +1,68 @@
+"""Tells by its path whether a file belongs to the tests or to what they test."""
+
+import enum
+import re
+
+
+class Role(enum.Enum):
+    TEST = "test"
+    """Tests, and their helpers, fixtures and data."""
+    EXPECTATION = "expectation"
+    """A stored snapshot or golden file."""
+    CONFIGURATION = "configuration"
+    MANIFEST = "manifest"
+    """May configure the tests beside the build or the dependencies."""
+    SUBJECT = "subject"
+    DOCUMENT = "document"
+    """Neither breaks nor fixes a test."""
+
+
+_TEST_FOLDERS = frozenset(
+    ["test", "tests", "__tests__", "__mocks__", "__fixtures__", "spec", "specs", "testdata", "e2e", "cypress", "t"]
+)
+_EXPECTATION_FOLDERS = frozenset(["__snapshots__", "__image_snapshots__", "golden", "goldens"])
+_EXPECTATION = r"\.(?:snap|snapshot|ambr|golden)$|\.(?:approved|verified)\."
+_EXPECTATION_AMONG_TESTS = r"(?i)expect|golden|snapshot|baseline|\bwant|\.(?:out|stdout|stderr)$"
+_TEST = (
+    r"^(?:tests?[._]|conftest\.py$|setupTests\.|spec_helper\.)|[._-](?:tests?|spec|cy)\.\w+$"
+    r"|Tests?\.(?:cs|php)$|\.bats$"
+)
+_CONFIGURATION = (
+    r"^(?:\.?pytest\.(?:ini|toml)|tox\.(?:ini|toml)|noxfile\.py|\.rspec|\.mocharc\.\w+|nextest\.toml|jasmine\.\w+"
+    r"|phpunit[\w.]*|testng\.xml|junit-platform\.properties|xunit\.runner\.json|(?:run[_-]?)?tests?\.sh)$"
+    r"|^(?:jest|vitest|playwright|cypress|karma|ava)[.-](?:conf|setup|workspace)|\.runsettings$"
+)
+_MANIFEST = (
+    r"^(?:pyproject\.toml|setup\.cfg|package\.json|composer\.json|deno\.json|Cargo\.toml|(?:GNUm|M|m)akefile|[Jj]ustfile"
+    r"|Rakefile|pom\.xml|build\.gradle(?:\.kts)?|vite\.config\.\w+)$|\.csproj$"
+)
+_DEPENDENCIES = r"requirements|\.lock$|-lock\.|^go\.(?:mod|sum)$|^Gemfile|^Dockerfile|compose\.ya?ml$"
+_DOCUMENT = r"\.(?:md|rst|adoc)$|^(?:README|CHANGE|LICEN[CS]E|NOTES|TODO|AUTHORS)|^\.(?:git|editorconfig|prettier)"
+
+
+def role_of(path: str, root: str = "") -> Role:
+    """`root` is the suite's folder, whose own name says nothing of what is in it."""
+    *folders, name = path.removeprefix(f"{root}/").split("/")
+    if re.search(_MANIFEST, name):
+        return Role.MANIFEST
+    if re.search(_CONFIGURATION, name):
+        return Role.CONFIGURATION
+    if re.search(_EXPECTATION, name) or not _EXPECTATION_FOLDERS.isdisjoint(folders):
+        return Role.EXPECTATION
+    if re.search(_DEPENDENCIES, name) and not re.search(_TEST, name):
+        return Role.SUBJECT
+    if any(folder.lower() in _TEST_FOLDERS or folder.endswith(("Tests", ".Test", "_tests")) for folder in folders):
+        is_stored = re.search(_EXPECTATION_AMONG_TESTS, "/".join([*folders[-1:], name])) and not re.search(_TEST, name)
+        return Role.EXPECTATION if is_stored else Role.TEST
+    if re.search(_DOCUMENT, name) or folders[:1] == [".github"]:
+        return Role.DOCUMENT
+    return Role.TEST if re.search(_TEST, name) else Role.SUBJECT
+
+
+def belongs_to_tests(path: str, root: str = "") -> bool:
+    """The whole file does. One of another role may still hold some tests or their settings."""
+    return role_of(path, root) in (Role.TEST, Role.EXPECTATION, Role.CONFIGURATION)
+
+
+def stem(path: str) -> str:
+    return path.rpartition("/")[2].partition(".")[0]

@@ -1,0 +1,159 @@
+"""Works out what an expression in a test stands for."""
+
+import abc
+from collections.abc import Sequence
+
+from clawd_wrap.testcode.scopes import Binding, Helper, Namespace, Scope
+from clawd_wrap.testcode.syntax import template
+from clawd_wrap.testcode.terms import FROM_SETUP, FROM_TABLE, NULL, Term, called, lookup, operation, truth
+from clawd_wrap.testcode.versions import Span
+
+_SELVES = ("self", "this", "cls", "static")
+_CONVERSIONS = ("unwrap", "clone", "to_string", "to_owned", "into", "iter", "into_iter", "items", "entries", "as_str")
+
+
+class Evaluator(abc.ABC):
+    def __init__(self) -> None:
+        self.prepared: dict[str, Binding] = {}
+        """What set-up code and fixtures left for this one test."""
+        self.spans: list[Span] = []
+        """The definitions that were used."""
+
+    @abc.abstractmethod
+    def invoke(self, helper: Helper, given: Sequence[Term]) -> Term: ...
+
+    @abc.abstractmethod
+    def callback(self, helper: Helper) -> Term: ...
+
+    @abc.abstractmethod
+    def run(self, term: Term, scope: Scope) -> None: ...
+
+    def value(self, term: Term, scope: Scope) -> Term:
+        match term.kind:
+            case "name":
+                return self._named(term.text, scope) or term
+            case "member":
+                return self._member(term, scope)
+            case "call":
+                return self._call(term, scope)
+            case "function":
+                return helper_for(term, scope)
+            case "await":
+                return self.value(term.parts[0], scope)
+            case "block":
+                self.run(term, scope)
+                return term
+        return _rebuilt(term, [self.value(part, scope) for part in term.parts]) if term.parts else term
+
+    def _named(self, name: str, scope: Scope) -> Term | None:
+        binding = self._binding(name, scope)
+        if binding and binding.span:
+            self.spans.append(binding.span)
+        if binding and isinstance(binding.value, Helper) and binding.value.is_fixture:
+            self.prepared[name] = Binding(Term("name", name))  # a fixture may ask for the one that it overrides
+            binding = self.prepared[name] = Binding(from_setup(self.invoke(binding.value, ())))
+        return binding.value if binding else None
+
+    def _binding(self, name: str, scope: Scope) -> Binding | None:
+        found = (
+            (self.prepared.get(name) if around.is_shared else None) or around.own(name) for around in scope.outward()
+        )
+        return next(filter(None, found), None)
+
+    def _member(self, term: Term, scope: Scope) -> Term:
+        if is_own(term):
+            shared = next(around for around in scope.outward() if around.is_shared)
+            return self._named(f"self.{term.text}", shared) or self._named(term.text, shared) or term
+        owner = self.value(term.parts[0], scope)
+        if isinstance(owner, Namespace):
+            found = self._named(term.text, owner.scope) if owner.scope else None
+            return found or Term("name", term.text).coming_from(owner.origin)
+        if owner.origin == FROM_TABLE and (cell := _cell(owner, term.text)):
+            return cell
+        return Term("member", term.text, [owner])
+
+    def _call(self, term: Term, scope: Scope) -> Term:
+        written, *rest = term.parts
+        if written.kind == "member" and written.text in _CONVERSIONS:
+            return self.value(rest[0] if rest else written.parts[0], scope)
+        callee, given = self.value(written, scope), [self.value(part, scope) for part in rest]
+        if isinstance(callee, Helper):
+            return self.invoke(callee, given)
+        if callee is NULL:  # a method of a table, not a field that a row leaves out
+            callee = Term("member", written.text, [self.value(part, scope) for part in written.parts])
+        if called(callee) == "Sprintf" and given and all(part.kind in ("string", "number") for part in given):
+            return _formatted(given)
+        return Term(
+            "call", "", [callee, *(self.callback(part) if isinstance(part, Helper) else part for part in given)]
+        )
+
+    def bind(self, target: Term, value: Term, scope: Scope, span: Span | None = None) -> None:
+        if target.kind == "name":
+            scope.names[target.text] = Binding(value, span)
+        elif target.kind == "assign":
+            self.bind(target.parts[0], value, scope, span)
+        for number, part in enumerate(target.parts if target.kind in ("list", "entry") else ()):
+            if part.kind == "pair":
+                cell = lookup(value.parts, part.parts[0].text) if value.kind == "list" else None
+                self.bind(part.parts[1], cell or Term("member", part.parts[0].text, [value]), scope, span)
+            elif value.kind in ("list", "pair") and number < len(value.parts):
+                self.bind(part, from_table(value.parts[number]), scope, span)
+            else:
+                self.bind(part, Term("index", "", [value, Term("number", str(number))]), scope, span)
+
+    def iterations(self, target: Term, items: Term, scope: Scope) -> list[Scope]:
+        """A scope for each item of a table, or one for any item of something else."""
+        rows = items.parts if items.kind == "list" and items.parts else [Term("item", "", [items])]
+        scopes = []
+        for number, row in enumerate(rows):
+            if target.kind == "entry" and row.kind != "pair":
+                row = Term("pair", "", [Term("number", str(number)), row])
+            scopes.append(inner := Scope(scope.path, scope, is_shared=scope.is_shared))
+            self.bind(target, from_table(row), inner)
+        return scopes
+
+
+def helper_for(function: Term, scope: Scope) -> Helper:
+    return Helper(function.parts[0].parts, function.parts[1], scope)
+
+
+def is_own(term: Term) -> bool:
+    return term.kind == "member" and term.parts[0].kind == "name" and term.parts[0].text in _SELVES
+
+
+def from_setup(value: Term) -> Term:
+    return value if value.kind in ("name", "helper") else value.coming_from(FROM_SETUP)
+
+
+def from_table(value: Term) -> Term:
+    """Only such a list is taken apart: any other may have been changed since it was written."""
+    return value.coming_from(FROM_TABLE) if value.kind == "list" else value
+
+
+def _cell(row: Term, key: str) -> Term | None:
+    if key.isdigit() and int(key) < len(row.parts) and row.parts[int(key)].kind != "pair":
+        return from_table(row.parts[int(key)])
+    if row.parts and all(part.kind == "pair" for part in row.parts):
+        return from_table(lookup(row.parts, key) or NULL)
+    return None
+
+
+def _rebuilt(term: Term, parts: list[Term]) -> Term:
+    match term.kind, parts:
+        case "op", _:
+            return operation(term.text, *parts)
+        case "template", _:
+            return template(parts)
+        case "index", [table, key] if table.origin == FROM_TABLE and key.kind in ("string", "number"):
+            if (cell := _cell(table, key.text)) and cell is not NULL:
+                return cell
+        case "if", [condition, then, otherwise] if truth(condition) is not None:
+            return then if truth(condition) else otherwise
+    return Term(term.kind, term.text, parts)
+
+
+def _formatted(given: list[Term]) -> Term:
+    start, *rest = given[0].text.split("%")
+    return Term(
+        "string", start + "".join(value.text + piece[1:] for value, piece in zip(given[1:], rest, strict=False))
+    )

@@ -1,0 +1,57 @@
+"""Projects held in dicts, and edits to them."""
+
+from clawd_wrap.sdk.outcome import Failure, Outcome
+from clawd_wrap.testcode.verdicts import judge
+from clawd_wrap.testcode.versions import Change
+
+
+class Version:
+    def __init__(self, files):
+        self.files = files
+
+    def entries(self):
+        return self.files
+
+    def read(self, paths):
+        found = {path: self.files.get(path) for path in paths}
+        return {
+            path: data.encode() if isinstance(data, str) else data for path, data in found.items() if data is not None
+        }
+
+
+def change(before, after):
+    paths = [path for path in {*before, *after} if before.get(path, 0) != after.get(path, 0)]
+    return Change(Version(before), Version(after), paths)
+
+
+def edited(files, *edits):
+    """An edit is (path, old, new), (path, content), or (path,) to delete the file."""
+    files = dict(files)
+    for path, *texts in edits:
+        if len(texts) == 2:
+            assert texts[0] in files[path]
+            files[path] = files[path].replace(*texts)
+        elif texts:
+            files[path] = texts[0]
+        else:
+            del files[path]
+    return files
+
+
+class Project:
+    """Has a failing test. `fix` goes with every edit, so that the rule for files cannot be what decides."""
+
+    def __init__(self, boss, failure, files, fix):
+        self.boss, self.files, self.fix = boss, files, fix
+        self.failure = Failure(failure) if isinstance(failure, str) else failure
+
+    def starting(self, *edits, name=None):
+        failure = self.failure._replace(name=name or self.failure.name)
+        return Project(self.boss, failure, edited(self.files, *edits), self.fix)
+
+    def after(self, *edits, **outcome):
+        return self.after_only(self.fix, *edits, **outcome)
+
+    def after_only(self, *edits, **outcome):
+        versions = change(self.files, edited(self.files, *edits))
+        return judge(versions, [self.failure], Outcome(self.boss, **outcome))[self.failure.name]
