@@ -85,6 +85,8 @@ def test_a_typed_lookup_finds_the_program(sh):
         terminal.expect("/bin/pytest>")
         terminal.expect("no nose2")
         terminal.expect("wrapped pytest <x>")
+        terminal.type('own() { echo "[$(command -v pytest)]"; }\nown\n')
+        terminal.expect("/bin/pytest]")
 
 
 @pytest.mark.parametrize("shell", ["bash"], indirect=True)
