@@ -56,12 +56,16 @@ def _follow_up(outcome: Outcome, invocations: Sequence[Invocation], lines: Seque
 
 
 def log(data: bytes) -> None:
-    reader = Log("", None, raw=len, keep=len)
+    reader = Log()
     try:
-        reader.read(io.BytesIO(data), "", lambda *_: None)
-        reader.finish()
+        reader.read(io.BytesIO(data))
+        runs = reader.finish()
     except ClawdError:
         return
+    for outcome in (run.outcome for run in runs if run.report):
+        assert len(outcome.failures) <= (outcome.failed or 0)
+        assert outcome.verdict != "passed" or not (outcome.failed or outcome.unloaded or reader.unread)
+        "".join(outcome.failing).encode()  # no half characters, which the store refuses
 
 
 def transcript(data: bytes) -> None:
@@ -126,12 +130,17 @@ def _logs() -> Iterator[bytes]:
         yield (text, text, gzip.compress(text, mtime=0), text.decode(errors="replace").encode("utf-16"), text)[
             number % 5
         ]
-    yield b'<testsuite name="s"><testcase classname="c" name="n"><failure message="m"/></testcase></testsuite>'
+
+
+def _reports(pattern: str) -> Callable[[], Iterator[bytes]]:
+    return lambda: map(Path.read_bytes, sorted(Path(__file__).with_name("reports").glob(pattern)))
 
 
 TARGETS = {
     "command-line": (command_line, _commands),
     "terminal": (terminal, _runs),
     "log": (log, _logs),
+    "xml-report": (log, _reports("*.xml")),
+    "json-report": (log, _reports("*.json*")),
     "transcript": (transcript, _rows),
 }

@@ -67,3 +67,13 @@ def test_progress_shows_on_a_terminal_and_goes(project):
         (project / "seen").touch()
         terminal.expect("over")
         assert terminal.lines[0].rstrip() == "PYTEST  2 failed, 1 passed"
+
+
+def test_a_report_that_cannot_be_read_is_named(clawd, project):
+    (project / "web.xml").write_text('<testsuite><testcase name="a"/></testsuite>')
+    (project / "boost.xml").write_text("<TestLog/>")
+    beside = clawd("scan", "--json", "web.xml", "boost.xml")
+    assert json.loads(beside.stdout).items() >= {"verdict": "crashed", "unread": ["boost.xml"]}.items()
+    alone = clawd("scan", "boost.xml")
+    assert alone.returncode == 1
+    assert all("cannot read boost.xml: <TestLog> is not a format" in result.stderr for result in (beside, alone))

@@ -12,7 +12,7 @@ from tests.faults.patterns.source import Source, files, sources
 # One call in each is handed patterns that `declared` takes from where they are written.
 RELAYS = [
     "clawd_wrap.output.readers",
-    "clawd_wrap.logs.markers",
+    "clawd_wrap.logs.ci",
     "clawd_wrap.registry.validation",
     "clawd_wrap.render.characters.validation",
 ]

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from clawd_wrap.cmdline.detect import detect_line
-from clawd_wrap.logs import documents
+from clawd_wrap.logs import unpacking
 from clawd_wrap.testing import read
 from tests.support import ci_logs
 from tests.support.ci_logs import RUNS, compose, interleaved, outcome_of, prefixed, stamped
@@ -71,6 +71,6 @@ def test_prefixes_change_nothing(runs):
 def test_the_size_of_the_chunks_does_not_matter(wrap, size, monkeypatch):
     log = wrap("npx vitest run", (RUNS / "vitest" / "default-pty.out").read_bytes(), 1)
     whole = ci_logs.scan(log)
-    monkeypatch.setattr(documents, "CHUNK", size)
+    monkeypatch.setattr(unpacking, "CHUNK", size)
     assert ci_logs.scan(log) == whole
     assert [(run.call.line, run.outcome.failed, run.outcome.exit) for run in whole] == [("npx vitest run", 5, 1)]

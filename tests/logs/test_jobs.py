@@ -123,8 +123,30 @@ def test_the_given_command_and_status_fill_in_what_the_log_lacks():
 
 def test_runs_past_the_limit_still_count(monkeypatch):
     monkeypatch.setattr(findings, "RUN_LIMIT", 2)
-    runs = scan(github("pytest", GREEN, 0) * 3 + github("pytest", RED, 1))
-    assert [run.outcome.failed for run in runs] == [0, 2]
+    monkeypatch.setattr(findings, "_SUMMED_AT_ONCE", 2)
+    runs = scan(b"".join(map(pytest_output, [[], [], [], ["a"], [], ["b"], []])))
+    assert [(run.outcome.failed, run.outcome.passed) for run in runs] == [(0, 1), (0, 1), (2, 5)]
+
+
+def test_reports_past_the_limit_add_up(monkeypatch):
+    monkeypatch.setattr(findings, "RUN_LIMIT", 2)
+    report = b'<testsuite><testcase name="a%d"/><testcase name="b%d"><failure/></testcase></testsuite>'
+    outcome = outcome_of(ci_logs.zipped({f"{n}.xml": report % (n, n) for n in range(9)}))
+    assert (outcome.failed, outcome.passed) == (9, 9)
+
+
+@pytest.mark.parametrize(
+    ("ending", "expected"),
+    [
+        (b'\x1b[32;1mThe command "pytest" exited with 0.\x1b[0m', ("passed", 0)),
+        (b'\x1b[31;1mThe command "pytest" exited with 1.\x1b[0m', ("crashed", 1)),
+        (b"No output has been received in the last 10m0s, this potentially indicates", ("crashed", None)),
+    ],
+)
+def test_travis_gives_the_command_and_its_status(ending, expected):
+    start = b"travis_fold:end:install\r\x1b[0Ktravis_time:start:1f\r\x1b[0K$ pytest\r\n"
+    end = b"travis_time:end:1f:start=1,finish=2,duration=1\r\x1b[0K\r\n%s\r\n" % ending
+    assert seen(start + GREEN + end) == [("", "pytest", *expected)]
 
 
 WRAPS = [github, gh_view, ci_logs.gitlab_stamped, gitlab, jenkins, ci_logs.azure, buildkit, ci_logs.classic_builder]

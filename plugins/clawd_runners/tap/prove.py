@@ -38,7 +38,7 @@ class Prove(Reader):
             for failure in self.undiagnosed:
                 self.run.fail(*failure)
 
-    @on(r"(?:\[[\d:]++\] )?(?P<script>\S++) \.\.++ ")
+    @on(r"(?:\[[\d:]++\] )?(?P<script>\S++) \.\.++(?: |$)")
     def script_line(self, match: re.Match[str]) -> None:
         self.script = match["script"]
 

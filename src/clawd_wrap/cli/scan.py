@@ -13,13 +13,13 @@ from typing import IO
 import click
 
 from clawd_wrap.base.errors import ClawdError
-from clawd_wrap.cli.screen import Screen, json_option, open_screen
+from clawd_wrap.cli.screen import Screen, json_option, open_screen, warn_of
 from clawd_wrap.ledger.digest import Digest
 from clawd_wrap.ledger.logs import RunLog
 from clawd_wrap.ledger.recording import enter
 from clawd_wrap.ledger.scanning import examine_scan
-from clawd_wrap.logs.findings import LoggedRun, call_of
 from clawd_wrap.logs.log import Log
+from clawd_wrap.logs.runs import LoggedRun, call_of
 from clawd_wrap.logs.summary import as_json, total
 from clawd_wrap.pet.display import after_run
 from clawd_wrap.render.look import Look
@@ -69,9 +69,10 @@ _NAMES_ON_A_TERMINAL = 50
 @json_option
 @click.option("--dry-run", is_flag=True, help="Leave the ledger alone.")
 def scan_command(files: tuple[str, ...], line: str, exit_code: int | None, as_json: bool, dry_run: bool) -> None:
-    """Read the test runs in a saved log or JUnit XML.
+    """Read the test runs in a saved log or a test report.
 
-    FILE is a terminal or CI log, or a JUnit report: plain, gzip or zip. With none, or -, standard input is read.
+    FILE is a terminal or CI log, or a report: JUnit, TRX, NUnit, xUnit.net, CTRF, or the JSON of Jest, Vitest, Mocha,
+    RSpec or Dart. It may be plain, gzip or zip. With none, or -, standard input is read.
     Several files are read as the jobs of one build.
     """
     if not files and (sys.stdin is None or sys.stdin.isatty()):
@@ -82,7 +83,11 @@ def scan_command(files: tuple[str, ...], line: str, exit_code: int | None, as_js
     for path in files or ["-"]:
         _read(log, path, path if len(files) > 1 else "", screen)
     runs = log.finish()
-    click.echo(_json(runs, line, exit_code) if as_json else "\n".join(_view(runs, screen)))
+    unread = [f"cannot read {name or next(iter(files), 'standard input')}: {why}" for name, why in log.unread.items()]
+    if unread and not runs:
+        raise ClawdError(unread[0])
+    warn_of(f"{problem}; so nothing here counts as a pass" for problem in unread)
+    click.echo(_json(runs, line, exit_code, list(log.unread)) if as_json else "\n".join(_view(runs, screen)))
     if runs and not dry_run:
         news = _record(runs, digest.key, text, screen)
         if not as_json:
@@ -101,9 +106,9 @@ def _read(log: Log, path: str, job: str, screen: Screen) -> None:
         raise ClawdError(f"cannot read {'standard input' if path == '-' else path}: {reason or error}") from error
 
 
-def _json(runs: list[LoggedRun], line: str, exit_code: int | None) -> str:
+def _json(runs: list[LoggedRun], line: str, exit_code: int | None, unread: list[str]) -> str:
     partial = any(invocation.partial for invocation in call_of(line).invocations)
-    return json.dumps(as_json(runs, partial=partial, exit_code=exit_code))
+    return json.dumps(as_json(runs, partial=partial, exit_code=exit_code) | ({"unread": unread} if unread else {}))
 
 
 def _view(runs: list[LoggedRun], screen: Screen) -> list[str]:

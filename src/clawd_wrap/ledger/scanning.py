@@ -10,7 +10,7 @@ from clawd_wrap.ledger.once import numbered_key
 from clawd_wrap.ledger.places import locate, rebase_outcome, rebase_selection
 from clawd_wrap.ledger.run import Run
 from clawd_wrap.ledger.witness import with_invocation
-from clawd_wrap.logs.findings import LoggedRun
+from clawd_wrap.logs.runs import LoggedRun
 from clawd_wrap.logs.summary import grouped, merged
 from clawd_wrap.sdk.selection import Selection
 

@@ -7,9 +7,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Protocol
 
-from clawd_wrap.logs.findings import Call, call_of
+from clawd_wrap.logs.findings import Place
 from clawd_wrap.logs.prefixes import COLOURS, by_lead, leads_most_lines, line_start
-from clawd_wrap.logs.step import Place, Step
+from clawd_wrap.logs.runs import Call, call_of
+from clawd_wrap.logs.steps import Step
 from clawd_wrap.output.lines import plain
 
 _DEPTH_LIMIT = 6

@@ -1,41 +1,36 @@
 """The test runs found in a log so far."""
 
-from collections.abc import Callable, Sequence
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
 
 from clawd_wrap.base.errors import ClawdError
-from clawd_wrap.cmdline.detect import detect_line
-from clawd_wrap.output.report import unite
+from clawd_wrap.logs.project_files import ProjectFiles
+from clawd_wrap.logs.runs import Call, LoggedRun
+from clawd_wrap.logs.summary import added
 from clawd_wrap.output.scanner import Scanner
 from clawd_wrap.registry import catalog
-from clawd_wrap.sdk.outcome import Outcome
-from clawd_wrap.sdk.selection import Invocation
+from clawd_wrap.sdk.outcome import Failure, Outcome
 from clawd_wrap.sdk.tally import FAILING_CHARACTERS, PASSING_CHARACTERS, Room
 
-RUN_LIMIT = 10_000
+RUN_LIMIT = 20_000
 OPEN_LIMIT = 2000
-_COMMAND_LIMIT = 20_000
+_SUMMED_AT_ONCE = 2000
+_CAUSE_CHARACTERS = 8_000_000
 
 
-class Call(NamedTuple):
-    """A command line, and the test commands in it."""
+class Place(NamedTuple):
+    """Where in a log some text stands."""
 
-    line: str = ""
-    invocations: Sequence[Invocation] = ()
-
-
-def call_of(line: str) -> Call:
-    return Call(line, detect_line(line) if len(line) <= _COMMAND_LIMIT else ())
-
-
-class LoggedRun(NamedTuple):
-    outcome: Outcome
+    findings: Findings
     job: str = ""
     call: Call = Call()
-    report: bool = False
-    """It comes from JUnit XML, where a job is only a file."""
-    own_spelling: bool = True
-    """Its tests are named as the reader of its boss would name them."""
+    """The command that it is taken to be under, unless the log shows another."""
+    depth: int = 0
+
+    def inside(self, name: str) -> Place:
+        return self._replace(job=" / ".join(filter(None, (self.job, name))), depth=self.depth + 1)
 
 
 class Findings:
@@ -43,13 +38,17 @@ class Findings:
         self.runs: list[LoggedRun] = []
         self.keep = keep
         """Takes the text of the runs."""
+        self.files = ProjectFiles()
+        self.unread: dict[str, str] = {}
+        """The files that look like reports and could not be read, with the reason."""
         self.steps_with_runs = self.steps_read = 0
         self.last_exit: int | None = None
         """The exit status that the user gave, from when the end of the log is reached."""
         self._likeliest: tuple[tuple[bool, bool, int], Callable[[int], list[LoggedRun]]] | None = None
         catalog.offers()  # a broken plugin is named before any progress is shown
         self._rooms = Room(FAILING_CHARACTERS), Room(PASSING_CHARACTERS)
-        self._latest: dict[str | None, int] = {}
+        self._cause_room = Room(_CAUSE_CHARACTERS)
+        self._overflow: dict[Hashable, list[LoggedRun]] = {}
         self._jobs = 0
 
     def scanner(self, call: Call) -> Scanner:
@@ -64,12 +63,14 @@ class Findings:
     def add(self, runs: Sequence[LoggedRun]) -> None:
         self.steps_with_runs += bool(runs)
         for run in runs:
-            outcome = self._within_room(run.outcome)
-            if len(self.runs) >= RUN_LIMIT and (at := self._latest.get(outcome.boss)) is not None:
-                self.runs[at] = LoggedRun(unite([self.runs[at].outcome, outcome]))
+            run = run._replace(outcome=self._within_room(run.outcome))
+            if len(self.runs) < RUN_LIMIT:
+                self.runs.append(run)
             else:
-                self._latest[outcome.boss] = len(self.runs)
-                self.runs.append(run._replace(outcome=outcome))
+                self._add_up(run)
+
+    def not_read(self, name: str, reason: str) -> None:
+        self.unread[name] = reason
 
     def offer(self, rank: tuple[bool, bool, int], judge: Callable[[int], list[LoggedRun]]) -> None:
         """A step whose exit status the log does not show: the one that the user gave may be its."""
@@ -77,16 +78,43 @@ class Findings:
             self._likeliest = rank, judge
 
     def settle(self) -> list[LoggedRun]:
+        runs = [*self.runs, *map(_sum, self._overflow.values())]
         if self.last_exit is not None and self._likeliest:
             (has_runs, _, _), judge = self._likeliest
             if self.steps_with_runs == int(has_runs):
-                return judge(self.last_exit)
-        return self.runs
+                runs = judge(self.last_exit)
+        return [run._replace(outcome=_in_doubt(run.outcome)) for run in runs] if self.unread else runs
+
+    def _add_up(self, run: LoggedRun) -> None:
+        """Runs that would add up in the end anyway are kept as their sum."""
+        if run.report or len(self._overflow) >= RUN_LIMIT:
+            run = run._replace(job="", call=run.call if run.report else Call())
+        key = run.outcome.boss, run.job, run.call.line, run.report, run.own_spelling
+        alike = self._overflow.setdefault(key, [])
+        alike.append(run)
+        if len(alike) > _SUMMED_AT_ONCE:
+            alike[:] = [_sum(alike)]
 
     def _within_room(self, outcome: Outcome) -> Outcome:
         failing, passing = self._rooms
         return outcome._replace(
-            failures=outcome.failures[: len(failing.take(outcome.failing))],
+            failures=tuple(map(self._cause_within_room, outcome.failures[: len(failing.take(outcome.failing))])),
+            unloaded=tuple(map(self._cause_within_room, outcome.unloaded)),
             passed_names=frozenset(passing.take(outcome.passed_names)),
             skipped_names=frozenset(passing.take(outcome.skipped_names)),
         )
+
+    def _cause_within_room(self, failure: Failure) -> Failure:
+        if not failure.cause or self._cause_room.take([failure.cause.report]):
+            return failure
+        return failure._replace(cause=failure.cause._replace(report=""))
+
+
+def _sum(runs: list[LoggedRun]) -> LoggedRun:
+    return runs[0]._replace(outcome=added([run.outcome for run in runs]))
+
+
+def _in_doubt(outcome: Outcome) -> Outcome:
+    """The report that was not read may be the one in which a test fails."""
+    outcome = outcome._replace(complete=False, passed_names=frozenset(), finished_units=frozenset())
+    return outcome if outcome.verdict == "failed" else outcome._replace(verdict="crashed", failed=None)

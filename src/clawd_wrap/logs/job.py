@@ -3,10 +3,10 @@
 import functools
 import re
 
+from clawd_wrap.logs.ci import Markers
 from clawd_wrap.logs.containers import Containers
-from clawd_wrap.logs.markers import Markers
+from clawd_wrap.logs.findings import Place
 from clawd_wrap.logs.prefixes import Timestamps, by_lead, leads_most_lines, line_start
-from clawd_wrap.logs.step import Place
 from clawd_wrap.logs.steps import Steps
 
 _COLUMNS = r"[^\t\n]{1,300}+\t[^\t\n]{1,300}+\t"
@@ -31,7 +31,7 @@ class Job:
         if not self._place.depth:
             self._in_columns = self._in_columns or bool(_GH_SIGN.match(block)) or leads_most_lines(_GH_SIGN, block)
         if self._in_columns:
-            block = self._route(_GH, block.replace(b"^[[", b"\x1b[") if b"^" in block else block)
+            block = self._route(_GH, block)
         block = self._timestamps.strip(block)
         if b"(Branch: " in block and not self._place.depth and len(self._branches) < _BRANCH_LIMIT:
             self._branches |= dict.fromkeys(_BRANCH.findall(block)[:_BRANCH_LIMIT])

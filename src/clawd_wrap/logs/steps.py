@@ -1,9 +1,78 @@
-"""One job's steps, as its markers open and end them."""
+"""The steps of a job: the output of one command each, as its markers open and end them."""
 
 from collections.abc import Callable
+from typing import Protocol
 
-from clawd_wrap.logs.findings import Call
-from clawd_wrap.logs.step import Nested, Place, Step
+from clawd_wrap.logs.findings import Place
+from clawd_wrap.logs.runs import Call, LoggedRun
+from clawd_wrap.output.scanner import Scanner
+
+_HELD_LIMIT = 1 << 18
+
+
+class Nested(Protocol):
+    """Takes out of a step's output the lines of the containers that it runs."""
+
+    def divert(self, block: bytes) -> bytes: ...
+
+    def close(self) -> bool:
+        """Whether any of them ran tests."""
+
+
+class Step:
+    def __init__(self, place: Place, shown: Call, nested: Callable[[Place], Nested]) -> None:
+        self.closed = self.has_runs = self._has_own_runs = False
+        self.is_test = bool(shown.invocations)
+        self.owns_exit = self.is_test and shown.invocations[-1].owns_exit
+        """The status with which the step ends is a test command's."""
+        self._place = place._replace(call=shown) if self.is_test or not place.call.line else place
+        self._nested = nested(self._place)
+        self._scanner: Scanner | None = None
+        self._held = bytearray()
+        self._size = 0
+
+    def feed(self, block: bytes) -> None:
+        block = self._nested.divert(block)
+        if not self._scanner:
+            if not block.strip():
+                return
+            self._scanner, block = self._place.findings.scanner(self._place.call), block.removeprefix(b"\n")
+        self._scanner.feed(block)
+        self._size += len(block)
+        self._held += block
+        if self._size > _HELD_LIMIT:
+            self._release()
+
+    def close(self, exit_code: int | None = None, *, cut_short: bool = False) -> None:
+        if self.closed:
+            return
+        self.closed, findings = True, self._place.findings
+        self.has_runs = self._nested.close()
+        if self.has_runs or not self.owns_exit:
+            exit_code = None
+        if exit_code is None and self._scanner and findings.steps_read == 1:
+            exit_code = findings.last_exit
+        if self._scanner or exit_code is not None:
+            self._report(exit_code, cut_short)
+        if exit_code is None:
+            findings.offer((self._has_own_runs, self.is_test, self._size), lambda given: self._runs(given, cut_short))
+
+    def _report(self, exit_code: int | None, cut_short: bool) -> None:
+        findings, runs = self._place.findings, self._runs(exit_code, cut_short)
+        findings.add(runs)
+        if runs:
+            self.has_runs = self._has_own_runs = True
+            self._held += b"" if self._held.endswith(b"\n") else b"\n"
+            self._release()
+
+    def _runs(self, exit_code: int | None, cut_short: bool) -> list[LoggedRun]:
+        findings, job, call, _ = self._place
+        outcomes = (self._scanner or findings.scanner(call)).finish(exit_code, truncated=cut_short, separate=True)
+        return [LoggedRun(outcome, job, call) for outcome in outcomes]
+
+    def _release(self) -> None:
+        self._place.findings.keep(bytes(self._held))
+        self._held.clear()
 
 
 class Steps:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TypeVar
 
-from clawd_wrap.logs.findings import LoggedRun
+from clawd_wrap.logs.runs import LoggedRun
 from clawd_wrap.output.report import combine, report, unite
 from clawd_wrap.sdk.outcome import Outcome
 
@@ -20,7 +20,7 @@ def grouped(items: Iterable[Item], key: Callable[[Item], Hashable]) -> list[list
 
 def merged(runs: Sequence[LoggedRun]) -> Outcome:
     """Runs of one boss. Jobs that ask for the same tests are views of one suite; anything else adds up."""
-    return _added([_viewed(alike) for alike in grouped(runs, _asked_for)])
+    return added([_viewed(alike) for alike in grouped(runs, _asked_for)])
 
 
 def total(runs: Sequence[LoggedRun]) -> Outcome:
@@ -57,7 +57,7 @@ def _folders(run: LoggedRun) -> Hashable:
 
 
 def _viewed(runs: list[LoggedRun]) -> Outcome:
-    views = [_added([run.outcome for run in own]) for own in grouped(runs, lambda run: run.report or run.job)]
+    views = [added([run.outcome for run in own]) for own in grouped(runs, lambda run: run.report or run.job)]
     if len(views) == 1:
         return views[0]
     united = unite(views)
@@ -66,7 +66,8 @@ def _viewed(runs: list[LoggedRun]) -> Outcome:
     return united._replace(passed_names=passed, skipped_names=united.skipped_names - united.passed_names)
 
 
-def _added(outcomes: list[Outcome]) -> Outcome:
+def added(outcomes: list[Outcome]) -> Outcome:
+    """The sum, in which a test that fails twice is one failing test."""
     summed = combine(outcomes)
     if len(outcomes) == 1 or not summed.failed:
         return summed

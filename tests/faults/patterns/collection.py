@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from clawd_wrap.logs.markers.dialect import Dialect
+from clawd_wrap.logs.ci.dialect import Dialect
 from clawd_wrap.registry.plugins import installed
 from clawd_wrap.render.characters import validation
 from clawd_wrap.sdk.reader import LauncherReader

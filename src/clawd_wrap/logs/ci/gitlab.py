@@ -2,9 +2,9 @@
 
 import re
 
-from clawd_wrap.logs.markers.dialect import Dialect
+from clawd_wrap.logs.ci.dialect import Dialect
 from clawd_wrap.logs.prefixes import COLOURS
-from clawd_wrap.logs.step import Step
+from clawd_wrap.logs.steps import Step
 from clawd_wrap.sdk.rules import on
 
 _COMMAND = r"(?:\x1b\[0K)?\x1b\[32;1m\$ "

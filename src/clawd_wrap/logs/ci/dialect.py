@@ -3,9 +3,8 @@
 from typing import ClassVar
 
 from clawd_wrap.cmdline.declarations import program
-from clawd_wrap.logs.findings import Call, call_of
-from clawd_wrap.logs.step import Step
-from clawd_wrap.logs.steps import Steps
+from clawd_wrap.logs.runs import Call, call_of
+from clawd_wrap.logs.steps import Step, Steps
 
 _MOVES_KEPT = 10
 

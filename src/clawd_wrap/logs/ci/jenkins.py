@@ -2,7 +2,7 @@
 
 import re
 
-from clawd_wrap.logs.markers.dialect import Dialect
+from clawd_wrap.logs.ci.dialect import Dialect
 from clawd_wrap.sdk.rules import on
 
 _SHELL = r"\[[^\]\n]{1,200}\] (?:Running shell script|\$ \S++ -xe )"

@@ -2,8 +2,8 @@
 
 import re
 
+from clawd_wrap.logs.ci.dialect import Dialect
 from clawd_wrap.logs.containers import instruction_call
-from clawd_wrap.logs.markers.dialect import Dialect
 from clawd_wrap.logs.prefixes import COLOURS
 from clawd_wrap.sdk.rules import on
 

@@ -5,16 +5,17 @@ import re
 from collections.abc import Callable
 
 from clawd_wrap.base.line_search import any_line, which
-from clawd_wrap.logs.markers.azure import Azure
-from clawd_wrap.logs.markers.builder import ClassicBuilder
-from clawd_wrap.logs.markers.dialect import Dialect
-from clawd_wrap.logs.markers.github import GitHub
-from clawd_wrap.logs.markers.gitlab import GitLab
-from clawd_wrap.logs.markers.jenkins import Jenkins
+from clawd_wrap.logs.ci.azure import Azure
+from clawd_wrap.logs.ci.dialect import Dialect
+from clawd_wrap.logs.ci.docker import ClassicBuilder
+from clawd_wrap.logs.ci.github import GitHub
+from clawd_wrap.logs.ci.gitlab import GitLab
+from clawd_wrap.logs.ci.jenkins import Jenkins
+from clawd_wrap.logs.ci.travis import Travis
 from clawd_wrap.logs.steps import Steps
 from clawd_wrap.sdk.rules import Rule, marked_rules
 
-_DIALECTS = (GitHub, GitLab, Jenkins, Azure, ClassicBuilder)
+_DIALECTS = (GitHub, GitLab, Jenkins, Azure, Travis, ClassicBuilder)
 _HEADER_LIMIT = 1 << 16
 
 _Search = tuple[re.Pattern[bytes], list[tuple[type[Dialect], Rule | None]]]

@@ -9,7 +9,7 @@ import zipfile
 import pytest
 
 from clawd_wrap.base.errors import ClawdError
-from clawd_wrap.logs import documents
+from clawd_wrap.logs import unpacking
 from tests.support.ci_logs import github, github_files, outcome_of, pytest_output, scan, stamped, zipped
 
 RED = pytest_output(["test_café"])
@@ -21,7 +21,7 @@ ENCODINGS = ["utf-8", "utf-16-le", "utf-16-be"]
 @pytest.mark.parametrize("encoding", ENCODINGS)
 @pytest.mark.parametrize("pack", [bytes, gzip.compress, lambda data: zipped({"a.log": data})])
 def test_files_as_people_save_them(encoding, line_end, pack, monkeypatch):
-    monkeypatch.setattr(documents, "CHUNK", 301)
+    monkeypatch.setattr(unpacking, "CHUNK", 301)
     data = ("\ufeff" + stamped(RED).decode()).replace("\n", line_end).encode(encoding)
     assert outcome_of(pack(data)).failing == NAMES
 
@@ -47,6 +47,15 @@ def test_a_job_in_a_github_zip_is_read_once(kept, folder):
     assert [(run.job, run.call.line, run.outcome.failing) for run in runs] == [("test", "pytest", NAMES)]
 
 
+def test_a_gzip_inside_a_zip_is_read():
+    assert outcome_of(zipped({"green.log": pytest_output(), "red.log.gz": gzip.compress(RED)})).failing == NAMES
+
+
+def test_a_name_that_a_zip_holds_twice_is_read_twice():
+    data = zipped({"a.log": RED, "b.log": pytest_output()}, zipfile.ZIP_STORED).replace(b"b.log", b"a.log")
+    assert outcome_of(data).failing == NAMES
+
+
 def tar():
     with tarfile.open(fileobj=(buffer := io.BytesIO()), mode="w:gz") as archive:
         archive.addfile(tarfile.TarInfo("a.log"))
@@ -58,6 +67,7 @@ def tar():
     [
         (lambda: gzip.compress(b"a" * 40_000_000), "500 times its size"),
         (lambda: zipped({"a.txt": b"a" * 40_000_000}), "500 times its size"),
+        (lambda: zipped({"a.gz": gzip.compress(b"a" * 40_000_000)}), "a.gz: it unpacks to more than 500 times"),
         (lambda: gzip.compress(bytes(1_000_000)), "not gzip, zip or text"),
         (lambda: gzip.compress(gzip.compress(random.Random(1).randbytes(9000))), "not gzip, zip or text"),
         (lambda: random.Random(1).randbytes(9000), "not gzip, zip or text"),

@@ -2,8 +2,8 @@
 
 import re
 
-from clawd_wrap.logs.findings import call_of
-from clawd_wrap.logs.markers.dialect import Dialect
+from clawd_wrap.logs.ci.dialect import Dialect
+from clawd_wrap.logs.runs import call_of
 from clawd_wrap.output.lines import plain
 from clawd_wrap.sdk.rules import on
 

@@ -10,20 +10,22 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from typing import IO, NamedTuple
 
+import webencodings
+
 from clawd_wrap.base.errors import ClawdError
-from clawd_wrap.logs.archive import job_files
-from clawd_wrap.logs.encoding import as_utf8, is_text
+from clawd_wrap.logs.zips import check_members, job_files
 
 CHUNK = 1 << 18
 RATIO_LIMIT = 500
 RATIO_FROM = 32_000_000
 UNPACKED_LIMIT = 16_000_000_000
 ZIP_LIMIT = 2_000_000_000
-MEMBER_LIMIT = 20_000
 
 _GZIP, _ZIP = b"\x1f\x8b", (b"PK\x03\x04", b"PK\x05\x06")
 _OTHER_PACKINGS = {"xz": rb"\xfd7zXZ", "bzip2": rb"BZh\d1AY&SY", "zstd": rb"\x28\xb5\x2f\xfd", "tar": rb".{257}ustar"}
 _DAMAGE = (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile, NotImplementedError, UnicodeDecodeError)
+_SAMPLE = 4096
+_NEVER_IN_TEXT = bytes([*range(0x07), *range(0x0E, 0x1B), *range(0x1C, 0x20)])
 
 Advance = Callable[[int], None]
 
@@ -32,6 +34,9 @@ class Document(NamedTuple):
     name: str
     """Its name in a zip; empty for a whole file."""
     chunks: Iterator[bytes]
+    """In UTF-8."""
+    unreadable: str = ""
+    """Why it is no text."""
 
 
 def documents(file: IO[bytes], advance: Advance) -> Iterator[Document]:
@@ -40,21 +45,46 @@ def documents(file: IO[bytes], advance: Advance) -> Iterator[Document]:
     if head.startswith(_ZIP):
         yield from _in_zip(head, file, advance)
         return
-    chunks = _told(itertools.chain([head], _chunks(file)), advance)
-    head, chunks = peek(_gunzipped(chunks) if head.startswith(_GZIP) else chunks)
-    for packing, magic in _OTHER_PACKINGS.items():
-        if re.match(magic, head, re.DOTALL):
-            raise ClawdError(f"it is packed with {packing}, and only gzip and zip are read: unpack it first")
-    head, chunks = peek(as_utf8(chunks))
-    if not is_text(head):
-        raise ClawdError("it is not gzip, zip or text in UTF-8, or in UTF-16 with a byte order mark")
-    yield Document("", chunks)
+    document = _document("", _told(itertools.chain([head], _chunks(file)), advance), _Ratio())
+    if document.unreadable:
+        raise ClawdError(document.unreadable)
+    yield document
 
 
-def peek(chunks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
+def _peek(chunks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
     """The first chunk, and all of them."""
     head = next(chunks, b"")
     return head, itertools.chain([head], chunks)
+
+
+class _Ratio:
+    """How far the bytes of one file have unpacked."""
+
+    def __init__(self, packed: int = 0) -> None:
+        self._packed, self._unpacked = packed, 0
+
+    def add(self, unpacked: int, packed_so_far: int = 0) -> None:
+        self._unpacked += unpacked
+        if self._unpacked > UNPACKED_LIMIT:
+            raise ClawdError(f"it unpacks to more than {UNPACKED_LIMIT // 10**9} GB: unpack it into a pipe")
+        if self._unpacked > max(RATIO_FROM, (self._packed or packed_so_far) * RATIO_LIMIT):
+            raise ClawdError(f"it unpacks to more than {RATIO_LIMIT} times its size, like a decompression bomb")
+
+
+def _document(name: str, chunks: Iterator[bytes], ratio: _Ratio) -> Document:
+    head, chunks = _peek(chunks)
+    if head.startswith(_GZIP):
+        head, chunks = _peek(_gunzipped(chunks, ratio))
+    if head.startswith(_ZIP):
+        return Document(name, chunks, "it is a zip inside another packing: unpack it first")
+    for packing, magic in _OTHER_PACKINGS.items():
+        if re.match(magic, head, re.DOTALL):
+            return Document(name, chunks, f"it is packed with {packing}, not gzip or zip: unpack it first")
+    head, chunks = _peek(map(str.encode, webencodings.iter_decode(chunks, webencodings.UTF8)[0]))
+    sample = head[:_SAMPLE]
+    if len(sample) - len(sample.translate(None, _NEVER_IN_TEXT)) > len(sample) // 40 + 2:
+        return Document(name, chunks, "it is not gzip, zip or text in UTF-8, or in UTF-16 with a byte order mark")
+    return Document(name, chunks)
 
 
 def _told(chunks: Iterable[bytes], advance: Advance) -> Iterator[bytes]:
@@ -80,23 +110,16 @@ class _Stream(io.RawIOBase):
         return data
 
 
-def _refuse_bomb(packed: int, unpacked: int) -> None:
-    if unpacked > UNPACKED_LIMIT:
-        raise ClawdError(f"it unpacks to more than {UNPACKED_LIMIT // 10**9} GB: unpack it yourself, and pipe it in")
-    if unpacked > max(RATIO_FROM, packed * RATIO_LIMIT):
-        raise ClawdError(f"it unpacks to more than {RATIO_LIMIT} times its size, like a decompression bomb")
-
-
 def _chunks(file: IO[bytes] | gzip.GzipFile) -> Iterator[bytes]:
     return iter(lambda: file.read(CHUNK), b"")
 
 
-def _gunzipped(chunks: Iterator[bytes]) -> Iterator[bytes]:
+def _gunzipped(chunks: Iterator[bytes], ratio: _Ratio) -> Iterator[bytes]:
     packed = _Stream(chunks)
     try:
         with gzip.GzipFile(fileobj=packed, mode="rb") as file:
             for chunk in _chunks(file):
-                _refuse_bomb(packed.taken, file.tell())
+                ratio.add(len(chunk), packed.taken)
                 yield chunk
     except _DAMAGE as error:
         raise ClawdError(f"the gzip data is damaged or cut short ({error})") from error
@@ -121,32 +144,26 @@ def _members(file: IO[bytes], advance: Advance) -> Iterator[Document]:
     except _DAMAGE as error:
         raise ClawdError(f"the zip is damaged or cut short ({error})") from error
     with archive:
-        _check_index(archive.infolist(), size)
-        jobs = job_files(archive.namelist())
-        unpacked = sum(archive.getinfo(name).file_size for _, names in jobs for name in names)
-        for job, names in jobs:
-            head, chunks = peek(_joined(archive, names, lambda count: advance(count * size // unpacked)))
-            if is_text(head):
-                yield Document(job, chunks)
+        check_members(members := archive.infolist())
+        ratio = _Ratio(size)
+        ratio.add(sum(member.file_size for member in members))
+        jobs = job_files(members)
+        unpacked = sum(member.file_size for _, files in jobs for member in files)
+        for job, files in jobs:
+            chunks = _told(_joined(archive, files), lambda count: advance(count * size // (unpacked or 1)))
+            try:
+                document = _document(job, chunks, ratio)
+            except ClawdError as error:
+                raise ClawdError(f"{job}: {error}") from error
+            yield document
 
 
-def _check_index(members: list[zipfile.ZipInfo], size: int) -> None:
-    if len(members) > MEMBER_LIMIT:
-        raise ClawdError(f"the zip holds more than {MEMBER_LIMIT:,} files")
-    _refuse_bomb(size, sum(member.file_size for member in members))
-    for member in members:
-        if member.flag_bits & 1:
-            raise ClawdError(f"{member.filename} in the zip is encrypted")
-        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise ClawdError(f"{member.filename} in the zip is not packed with deflate: unpack it first")
-
-
-def _joined(archive: zipfile.ZipFile, names: list[str], advance: Advance) -> Iterator[bytes]:
-    for number, name in enumerate(names):
+def _joined(archive: zipfile.ZipFile, files: list[zipfile.ZipInfo]) -> Iterator[bytes]:
+    for number, file in enumerate(files):
         if number:
             yield b"\n"
         try:
-            with archive.open(name) as member:
-                yield from as_utf8(_told(_chunks(member), advance))
+            with archive.open(file) as member:
+                yield from _chunks(member)
         except _DAMAGE as error:
-            raise ClawdError(f"{name} in the zip is damaged ({error})") from error
+            raise ClawdError(f"{file.filename} in the zip is damaged ({error})") from error

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from clawd_wrap.base.errors import ClawdError
-from clawd_wrap.logs import documents
+from clawd_wrap.logs import unpacking
 from tests.support.ci_logs import outcome_of, scan, zipped
 from tests.support.programs import need
 
@@ -35,6 +35,14 @@ def case(name, inside="", owner="Cart"):
     return f'<testcase classname="{owner}" name="{name}">{inside}</testcase>'
 
 
+def nested(depth):
+    return b"<testsuite>" * (depth - 1) + case("a").encode() + b"</testsuite>" * (depth - 1)
+
+
+def with_tag_of(size):
+    return suite('<testcase name="a"'.ljust(size - 2) + "/>")
+
+
 def counts(data, *given):
     outcome = outcome_of(data, *given)
     return outcome.verdict, outcome.failed, outcome.passed, outcome.skipped
@@ -48,12 +56,20 @@ def assert_report_matches_console(argv, project):
 
 
 def test_pytest_names_its_tests_as_on_the_console(project):
-    (project / "tests").mkdir()
-    (project / "tests" / "test_cart.py").write_text(PYTEST_SUITE)
+    (project / "tests" / "v1.x").mkdir(parents=True)
+    (project / "tests" / "v1.x" / "test_cart.py").write_text(PYTEST_SUITE)
     argv = [sys.executable, "-m", "pytest", "--junitxml=report.xml"]
     assert assert_report_matches_console(argv, project) == (3, 1, 1)
+    cause = outcome_of((project / "report.xml").read_bytes()).failures[-1].cause
+    assert (cause.message, cause.frames) == ("assert 0", (("tests/v1.x/test_cart.py", 13),))
+    assert "def test_twice(messy)" in cause.report
     (project / "tests" / "test_broken.py").write_text("import no_such_module")
     assert assert_report_matches_console(argv, project)[0] is None
+    (unloaded,) = outcome_of((project / "report.xml").read_bytes()).unloaded
+    assert (unloaded.name, unloaded.cause.message) == (
+        "tests/test_broken.py",
+        "ModuleNotFoundError: No module named 'no_such_module'",
+    )
 
 
 def test_vitest_names_its_tests_as_on_the_console(project):
@@ -75,14 +91,20 @@ def test_go_counts_leaves():
         (suite(case("a", "<error/>"), case("b", "<skipped/>"), case("c")), ("failed", 1, 1, 1)),
         (suite(case("a", "<flakyFailure/><flakyError/>")), ("passed", 0, 1, 0)),
         (suite(case("a", "<failure/><rerunFailure/><rerunFailure/>")), ("failed", 1, 0, 0)),
-        (suite(case("a", "<failure/>"), case("a")), ("passed", 0, 1, 0)),
-        (suite(case("a"), case("a"), case("a", "<failure/>")), ("failed", 1, 0, 0)),
-        (suite(case("[1] x", "<failure/>"), case("[1] x")), ("failed", 1, 1, 0)),
-        (suite(case("a", "<failure/>"), case("a"), name="jest tests"), ("failed", 1, 1, 0)),
+        (suite(case("a", "<failure/>"), case("a")), ("failed", 1, 1, 0)),
+        (suite(case("a"), case("a", "<failure/>"), case("a", "<failure/>")), ("failed", 2, 1, 0)),
+        (suite(case("a", "<failure/>"), case("a"), case("a", "<error/>"), name="pytest"), ("failed", 1, 0, 0)),
+        (suite(case("a", "<skipped/><failure/>"), case("b", "<error/><skipped/>")), ("failed", 2, 0, 0)),
+        (suite('<testcase name="a" status="disabled"><failure/></testcase>'), ("failed", 1, 0, 0)),
+        (suite('<testcase name="a" status="fail"/>'), ("failed", 1, 0, 0)),
+        (suite(case("a", "<failure/>" + case("b"))), ("failed", 1, 1, 0)),
+        (b'<testsuites failures="1">%s</testsuites>' % suite(case("a")), ("crashed", None, 1, 0)),
+        (b'<testsuite errors="1">%s</testsuite>' % case("a").encode(), ("crashed", None, 1, 0)),
+        (b'<j:testsuite xmlns:j="j"><j:testcase name="a"><j:failure/></j:testcase></j:testsuite>', ("failed", 1, 0, 0)),
         (b"<testsuites>%s</testsuites>" % (suite(case("a", "<failure/>")) + suite(case("a"))), ("failed", 1, 1, 0)),
         (suite(case("a", '<skipped type="todo"/><failure/>'), case("b")), ("passed", 0, 1, 1)),
         (suite(case("a"), "<error/>"), ("crashed", None, 1, 0)),
-        (suite(case("a", "<failure>\x1b[31m&#27;&#x1B;&amp;</failure>")), ("failed", 1, 0, 0)),
+        (suite(case("a", "<failure>\x1b[31m&#27;&#x1B;&#xD83D;\uffff&amp;</failure>")), ("failed", 1, 0, 0)),
         (b'<testsuite tests="5" failures="1" errors="1" skipped="1"/>', ("failed", 2, 2, 1)),
         (b'<testsuites tests="5"><testsuite tests="5" failures="1"/></testsuites>', ("failed", 1, 4, 0)),
         (b'\n <?xml version="1.0"?><testsuites/>', ("empty", 0, 0, 0)),
@@ -98,7 +120,7 @@ def test_counts(report, expected):
     [("UTF-8", "utf-16", "é"), ("UTF-16", "utf-8", "é"), ("Shift_JIS", "utf-8-sig", "合計")],
 )
 def test_encodings(declared, encoding, name, monkeypatch):
-    monkeypatch.setattr(documents, "CHUNK", 61)
+    monkeypatch.setattr(unpacking, "CHUNK", 61)
     text = f'<?xml version="1.0" encoding="{declared}"?>' + suite(case(name, "<failure/>" + "&#27;" * 40)).decode()
     assert outcome_of(text.encode(encoding)).failing == [f"Cart.{name}"]
 
@@ -119,11 +141,20 @@ def test_a_green_report_of_a_command_that_failed_is_no_pass():
         (b'<!DOCTYPE x [<!ENTITY a SYSTEM "secret.txt">]><testsuite>&a;</testsuite>', "entities are refused"),
         (b'<!DOCTYPE testsuite SYSTEM "a.dtd"><testsuite>&a;</testsuite>', "entities are refused"),
         (suite(case("a"))[:-5], "damaged or cut short: unclosed token: line 1"),
-        (b"<testsuite>" * 300, "nested more than 200 deep"),
-        (b'<testsuite name="' + b"a" * 9_000_000, "more than 8 MB"),
+        (nested(201), "nested more than 200 deep"),
+        (with_tag_of(8_000_001), "more than 8 MB"),
     ],
     ids=range(6),
 )
 def test_refusals(report, complaint):
     with pytest.raises(ClawdError, match=complaint):
         scan(report)
+
+
+@pytest.mark.parametrize("report", [nested(200), with_tag_of(8_000_000)], ids=["depth", "tag"])
+def test_a_report_at_the_limit_is_read(report):
+    assert counts(report) == ("passed", 0, 1, 0)
+
+
+def test_a_test_that_passed_on_a_rerun_is_known():
+    assert outcome_of(suite(case("a", "<flakyFailure/>"), case("b"))).retried == ("Cart.a",)
