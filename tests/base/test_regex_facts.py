@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from clawd_wrap.base.line_search import any_indented_line
-from clawd_wrap.base.regex_facts import may_start_with
+from clawd_wrap.base.line_search import any_indented_line, any_line
+from clawd_wrap.base.regex_facts import literal_runs, may_be_indented
 from clawd_wrap.output.lines import Lines
 from clawd_wrap.registry import catalog
 from clawd_wrap.sdk.rules import each
@@ -22,7 +22,9 @@ def recorded_lines():
 
 def assert_allows(pattern, lines):
     for line in lines:
-        assert may_start_with(pattern, line[:1]), (pattern, line)
+        assert may_be_indented(pattern) or not line.startswith(" "), (pattern, line)
+        runs = literal_runs(pattern)
+        assert line.startswith(runs[0]) and all(run in line for run in runs), (pattern, line)
 
 
 def test_every_rule_allows_the_recorded_lines_that_it_matches(recorded_lines):
@@ -38,7 +40,23 @@ def test_joined_wake_patterns_match_the_lines_that_each_matches_alone(recorded_l
         assert_allows(pattern, alone)
 
 
+@pytest.mark.parametrize(
+    ("pattern", "runs"),
+    [(r"ab\.c?de{2}f[g](hi)j+", ["ab.", "d", "f"]), (r"\x41 \N{DIGIT ONE}z", [" ", "z"]), ("a|b", [])],
+)
+def test_literal_runs(pattern, runs):
+    assert list(filter(None, literal_runs(pattern))) == runs
+
+
+@pytest.mark.parametrize(
+    "pattern", [r"=+ x", r"(?:(?P<file>[^ :]++) (?=\.))?(?P<marks>[.F]++) ", r"(?!a)\S|(?=\d)[\w ]"]
+)
+def test_patterns_that_no_indented_line_matches(pattern):
+    assert not may_be_indented(pattern)
+
+
 PIECES = [r"\x61", r"\141", r"\)", "[)(]", "(?:a{1})", "(?:(?!b).)", "(?i:A)", "(?:a(b|1))", "(a.)"]
+PIECES += ["(?: |a)", "(?=a)", "(?> a?)", r"\s", r"\x20", "(?s:.)"]
 PIECES += ["a", "b", "1", " ", r"\d", r"\w", r"\.", ".", "[ab]", "[.1]", "[^a]", "[a-c]", "(?:a|b1)", "(?:|a)", "(a)"]
 PATTERNS = st.lists(
     st.lists(
@@ -54,4 +72,5 @@ PATTERNS = st.lists(
 def test_any_pattern_keeps_its_meaning(pattern, initial, rest):
     matches = bool(re.match(pattern, initial + rest))
     assert bool(any_indented_line([pattern]).search(f"\n {initial}{rest}")) == matches
-    assert may_start_with(pattern, initial) or not matches
+    assert_allows(pattern, [initial + rest] * matches)
+    assert bool(any_line([pattern]).search(f"\n {rest}")) == bool(re.match(pattern, f" {rest}"))

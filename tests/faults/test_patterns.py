@@ -11,6 +11,8 @@ from tests.faults.patterns.source import Source, files, sources
 
 # One call in each is handed patterns that `declared` takes from where they are written.
 RELAYS = [
+    "clawd_wrap.base.regex_facts",
+    "clawd_wrap.output.prefilter",
     "clawd_wrap.output.readers",
     "clawd_wrap.logs.ci",
     "clawd_wrap.registry.validation",

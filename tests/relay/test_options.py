@@ -70,4 +70,4 @@ def test_little_is_imported_before_the_child_starts():
     code = "import sys; before = set(sys.modules); import clawd_wrap.run.main; new = set(sys.modules) - before"
     modules = json.loads(run(python(f"{code}; import json; print(json.dumps(list(new)))"))[1])
     assert libraries_in(modules) == set()
-    assert not {"json", "sqlite3", "subprocess"} & set(modules)
+    assert not {"json", "re", "sqlite3", "subprocess", "typing"} & set(modules)

@@ -6,14 +6,17 @@ Text travels in blocks of whole lines, each led by its newline, which lets `re` 
 import re
 from collections.abc import Iterable
 
-from clawd_wrap.base.regex_facts import NUMBER, head, spellings
+from clawd_wrap.base.regex_facts import NUMBER, head, may_be_indented, spellings
 
 _GROUP_NAME = re.compile(r"\(\?P<\w+>")
 
 
 def any_line(patterns: Iterable[str], unless: str = "") -> re.Pattern[str]:
     """One search for a line that starts with any of the patterns; `which` tells the first that does."""
+    patterns = list(patterns)
     guard = f"(?!{unless})" if unless else ""
+    if not any(map(may_be_indented, patterns)):  # as much of what tests print is
+        guard = f"(?! ){guard}"
     return re.compile(f"\n{guard}{_either(_labelled(*pair) for pair in enumerate(patterns))}", re.MULTILINE)
 
 

@@ -1,6 +1,7 @@
 """What the text of a regular expression tells about its matches. Where it is hard to tell, the answer is cautious."""
 
 import re
+from collections.abc import Iterator
 
 NUMBER = r"\d+"
 
@@ -10,9 +11,13 @@ _OPENING = r"\((?:\?:|\?P<\w++>|(?!\?))"  # of a group that only groups or captu
 _NEEDED = r"(?![*?{])"
 _ONCE = r"(?![*+?{])"
 _HEAD = re.compile(rf"\\d\+(?=[ /%]{_NEEDED})|(?:{_LITERAL}){_ONCE}")
-_FIRST_CHARACTER = re.compile(rf"(?:(?P<literal>{_LITERAL})|\\[dwS]|{_SET}){_NEEDED}")
 _LEADING_CHOICE = re.compile(rf"(?:{_OPENING}(?P<words>[^\\()\[]++)\)|\[(?P<characters>[^\\^\[\]-]++)\]){_ONCE}")
 _BRACKETS = re.compile(rf"\\.|{_SET}?|[()|]")
+_ESCAPE = r"\\(?:N\{[^}]*+\}?|[xuU\d][\da-fA-F]*+|.)"
+_PIECE = re.compile(  # an unclosed set runs to the end
+    rf"({_OPENING}|\(\?(?:>|<?[=!])|{_ESCAPE}|{_SET}?|.)((?:[*+?]|\{{[\d,]*+\}})?[+?]?)", re.DOTALL
+)
+_ONE_CHARACTER = re.compile(rf"(?P<literal>{_LITERAL})|\\[dDsSwW]|{_SET}")
 
 
 def head(pattern: str) -> str:
@@ -30,16 +35,48 @@ def spellings(pattern: str) -> list[str]:
     return [start + pattern[choice.end() :] for start in starts]
 
 
-def may_start_with(pattern: str, characters: str) -> bool:
-    """False only if no match can start with one of the characters."""
-    return any(_spelling_may_start_with(spelling, characters) for spelling in spellings(pattern))
+def literal_runs(pattern: str) -> list[str]:
+    """Pieces of text that every match holds. It starts with the first, which may be empty."""
+    runs, depth = [""], 0
+    for atom, repeat in () if _has_top_level_choice(pattern) else _PIECE.findall(pattern):
+        depth += atom.startswith("(") - (atom == ")")
+        if not (depth or repeat) and (one := _ONE_CHARACTER.fullmatch(atom)) and one["literal"]:
+            runs[-1] += atom[-1]
+        else:
+            runs.append("")
+    return runs
 
 
-def _spelling_may_start_with(spelling: str, characters: str) -> bool:
-    first = _FIRST_CHARACTER.match(spelling)
-    if not first or _has_top_level_choice(spelling):
-        return True
-    return first[0][-1] in characters if first["literal"] else bool(re.search(first[0], characters))
+def may_be_indented(pattern: str) -> bool:
+    """False only if it matches no line that starts with a space."""
+    return any(_start_of_group(iter(_PIECE.findall(pattern))))
+
+
+def _start_of_group(pieces: Iterator[tuple[str, str]]) -> tuple[bool, bool]:
+    """Whether what comes before the closing bracket may start with a space, and whether it may be empty."""
+    space, empty, at_start = False, False, True
+    for atom, repeat in pieces:
+        optional = repeat.startswith(("*", "?", "{"))
+        if atom == ")":
+            return space, empty or at_start or optional
+        if atom == "|":
+            empty, at_start = empty or at_start, True
+        elif atom.startswith("(") and atom.endswith(("=", "!")):
+            allows_space = any(_start_of_group(pieces))
+            at_start &= allows_space or atom != "(?="
+        elif atom.startswith("("):
+            inner_space, inner_empty = _start_of_group(pieces)
+            space |= at_start and (inner_space or repeat == "?")  # `(?` with flags, a comment or a reference
+            at_start &= inner_empty
+        else:
+            space |= at_start and _may_be_space(atom)
+            at_start &= optional
+    return space, empty or at_start
+
+
+def _may_be_space(atom: str) -> bool:
+    one = _ONE_CHARACTER.fullmatch(atom)
+    return not one or (atom[-1] == " " if one["literal"] else bool(re.match(atom, " ")))
 
 
 def _has_top_level_choice(pattern: str) -> bool:

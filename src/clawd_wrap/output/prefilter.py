@@ -1,64 +1,99 @@
-"""Finds the lines that call for a sleeping reader, with one search for all of them."""
+"""Finds the lines that call for a sleeping reader, with one search for nearly all of them."""
 
 import functools
 import re
 from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
-from clawd_wrap.base.line_search import any_indented_line, any_line, line_end, which
-from clawd_wrap.base.regex_facts import may_start_with
+from clawd_wrap.base.line_search import any_indented_line, line_end, which
+from clawd_wrap.base.regex_facts import head, literal_runs, spellings
 from clawd_wrap.registry.catalog import Card
 from clawd_wrap.sdk.rules import each
 
 _IDLE_MATCHES = 1000
+_RARE_LENGTH = 8
 
-_Search = tuple[re.Pattern[str], list[Card]]
+
+class _Search(NamedTuple):
+    pattern: re.Pattern[str]
+    owners: list[Card]
+    needs: str = ""
+    """Text without which it cannot match."""
 
 
 class Prefilter:
     """Compiling the search anew takes as long as a thousand idle matches, so it keeps the readers that woke."""
 
     def __init__(self, cards: Iterable[Card]) -> None:
-        self.sleepers = self._searched_for = tuple(cards)
+        self._sleepers = self._searched_for = tuple(cards)
         self._idle_matches = 0
 
     def warm_up(self) -> None:
-        _search(self._searched_for)
+        _searches(self._searched_for)
+        self._sleeper_called_by("")
 
     def next_call(self, block: str, at: int) -> tuple[Card, int] | None:
         """The next reader to wake, which is no sleeper from then on, and the line that wakes it."""
-        while self.sleepers:
-            if self._idle_matches > _IDLE_MATCHES:
-                self._searched_for, self._idle_matches = self.sleepers, 0
-            search, owners = _search(self._searched_for)
-            if not (match := search.search(block, at)):
-                break
-            at, owner = match.start(), owners[which(match)]
-            if card := owner if owner in self.sleepers else self._also_called(block, at):
-                self.sleepers = tuple(other for other in self.sleepers if other is not card)
+        while self._sleepers and (found := self._next_match(block, at)):
+            card: Card | None
+            card, at = found
+            if card not in self._sleepers:  # its call may hide one for a sleeper
+                self._idle_matches += 1
+                card = self._sleeper_called_by(block[at + 1 : line_end(block, at)].lstrip(" \t"))
+            if card:
+                self._sleepers = tuple(other for other in self._sleepers if other is not card)
                 return card, at
             at += 1
         return None
 
-    def _also_called(self, block: str, at: int) -> Card | None:
-        """The line calls for a reader that is awake, which may hide a call for a sleeper."""
-        self._idle_matches += 1
-        search, owners = _search(self.sleepers, block[at + 1 : line_end(block, at)].lstrip(" \t")[:1])
-        match = search.match(block, at)
-        return owners[which(match)] if match else None
+    def _next_match(self, block: str, at: int) -> tuple[Card, int] | None:
+        if self._idle_matches > _IDLE_MATCHES:
+            self._searched_for, self._idle_matches = self._sleepers, 0
+        found, end = None, len(block)
+        for search in _searches(self._searched_for):
+            if block.find(search.needs, at, end) >= 0 and (match := search.pattern.search(block, at, end)):
+                found, end = (search.owners[which(match)], match.start()), match.start()
+        return found
+
+    def _sleeper_called_by(self, line: str) -> Card | None:
+        for card in self._sleepers:
+            if any(line.startswith(start) and re.match(pattern, line) for start, pattern in _starts(card)):
+                return card
+        return None
 
 
-def _compile(cards: tuple[Card, ...], initial: str = "") -> _Search:
-    """With `initial`, only for the lines that start with that character."""
+@functools.cache
+def _starts(card: Card) -> list[tuple[str, str]]:
+    """Each pattern with the text that it starts with, which spares compiling most of them."""
+    patterns = each(card.wake) if card not in _broken else ()
+    return [(literal_runs(one)[0], one) for pattern in patterns for one in spellings(pattern)]
+
+
+def _compile(cards: tuple[Card, ...]) -> list[_Search]:
     try:
-        calls = [
-            (card, one) for card in cards for one in each(card.wake) if not initial or may_start_with(one, initial)
+        calls: dict[str, list[tuple[Card, str]]] = {"": []}
+        for card in cards:
+            for pattern in each(card.wake):
+                calls.setdefault(_rare_text(pattern), []).append((card, pattern))
+        return [
+            _Search(any_indented_line(pattern for _, pattern in alike), [card for card, _ in alike], needs)
+            for needs, alike in calls.items()
         ]
-        return any_indented_line(one for _, one in calls), [card for card, _ in calls]
     except (re.error, TypeError) as error:
         if len(cards) == 1:
             cards[0].skip(error)
-            return any_line(()), []
-        return _search(tuple(card for card in cards if _search((card,))[1]))
+            _broken.add(cards[0])
+            return []
+        return _searches(tuple(card for card in cards if _searches((card,))))
 
 
-_search: Callable[..., _Search] = functools.lru_cache(256)(_compile)
+_searches: Callable[..., list[_Search]] = functools.lru_cache(256)(_compile)
+_broken: set[Card] = set()
+
+
+def _rare_text(pattern: str) -> str:
+    """A pattern with no fixed start is tried on every line, so it waits until a block has this text."""
+    if all(map(head, spellings(pattern))):
+        return ""
+    longest = max(literal_runs(pattern), key=len)
+    return longest if len(longest) >= _RARE_LENGTH else ""

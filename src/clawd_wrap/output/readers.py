@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 
 from clawd_wrap.base.errors import ClawdError
@@ -35,7 +35,7 @@ class ReaderGroup:
         if waking:
             self.prefilter.warm_up()
         for reader in self.readers:
-            _warm_up(reader)
+            _warm_up(type(reader))
 
     def feed(self, block: str) -> None:
         """Feed the readers that are awake. `wake` may follow."""
@@ -101,6 +101,13 @@ class ReaderChoice:
         awake = [card for card in cards if card in self._own and not getattr(self._own[card], "waits", False)]
         return ReaderGroup(awake, [card for card in cards if card not in awake], self._make)
 
+    def expect(self, bosses: Collection[str]) -> None:
+        """Load these readers now, though they sleep on."""
+        for card in self._cards:
+            if card.boss in bosses:
+                with suppress(Exception, SystemExit):  # reported if it wakes
+                    _warm_up(card.load())
+
     def boss(self, reader: Reader) -> str:
         called_as = self._called_as(card_of(type(reader)))
         return called_as[0].boss if called_as else self.bosses[0] if self.direct else reader.boss
@@ -141,8 +148,9 @@ _compiled_rules: Callable[..., _Rules] = functools.cache(_Rules)
 _pattern = functools.cache(re.compile)
 
 
-def _warm_up(reader: Reader) -> None:
-    for rule in _compiled_rules(type(reader)).single:
+def _warm_up(kind: Kind) -> None:
+    _pattern(_not_routine(kind))
+    for rule in _compiled_rules(kind).single:
         with suppress(re.error):  # reported if a line comes to it
             _pattern(rule.pattern)
 
@@ -163,7 +171,11 @@ def _read(reader: Reader, block: str, at: int, offset: int) -> None:
 
 
 def _is_routine(reader: Reader, block: str) -> bool:
-    return bool(reader.routine) and not _pattern(f"\n(?!{reader.routine})").search(block)
+    return bool(reader.routine) and not _pattern(_not_routine(type(reader))).search(block)
+
+
+def _not_routine(kind: Kind) -> str:
+    return f"\n(?!{kind.routine})"
 
 
 def _read_routine(reader: Reader, block: str) -> None:

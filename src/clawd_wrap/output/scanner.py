@@ -1,7 +1,7 @@
 """Reads a command's output as it comes, and says what the test runs in it came to."""
 
 import signal
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from clawd_wrap.output import generic
@@ -43,7 +43,9 @@ class Scanner:
         self._tail = generic.Tail()
         self._watching = False
 
-    def warm_up(self) -> None:
+    def warm_up(self, expected: Collection[str] = ()) -> None:
+        """Do now what the output would have to wait for. `expected` are bosses that may show up in it."""
+        self._choice.expect(expected)
         self._router.warm_up()
 
     def feed(self, data: bytes, stream: int = 1) -> None:

@@ -25,7 +25,7 @@ NOBODY = Member()
 class Splitter:
     def __init__(self, launcher: LauncherReader) -> None:
         self.launcher = launcher
-        self._prefixed = re.compile(rf"\n(?P<_lead>{launcher.prefix or '(?!)'}).*+(?:\n(?P=_lead).*+)*+", re.M)
+        self._prefixed = re.compile(rf"\n(?P<_lead>{launcher.prefix or '(?!)'}).*+(?>(?:\n(?P=_lead).*+)*)", re.M)
         self._heading = re.compile(rf"\n(?:{launcher.heading or '(?!)'})", re.M)
         self._margin = re.compile(rf"\n(?:{launcher.margin or '(?!)'})", re.M)
         self._under_heading, self._is_flush = NOBODY, False

@@ -6,10 +6,13 @@ import errno
 import os
 import signal
 import sys
-from collections.abc import Callable
-from typing import NoReturn
 
 from clawd_wrap.relay.signals import Inheritance
+
+TYPE_CHECKING = False  # importing typing would delay the child
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import NoReturn
 
 NOT_RUNNABLE = 126
 NOT_FOUND = 127
@@ -93,9 +96,10 @@ def _is_binary(path: str) -> bool:
 def _complain(name: str, status: int, reason: str) -> int:
     from contextlib import suppress
 
+    from clawd_wrap.base.ci_commands import disarmed
     from clawd_wrap.base.text import inert
 
     signal.signal(signal.SIGPIPE, signal.SIG_IGN)
     with suppress(OSError):
-        os.write(2, os.fsencode(f"clawd: {inert(name)}: {reason}\n"))
+        os.write(2, os.fsencode(disarmed(f"clawd: {inert(name)}: {reason}\n")))
     return status

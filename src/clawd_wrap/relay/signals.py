@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import os
 import signal
-from typing import NoReturn
+
+TYPE_CHECKING = False  # importing typing would delay the child
+if TYPE_CHECKING:
+    from typing import NoReturn
 
 TERMINATING = {signal.SIGHUP, signal.SIGTERM}
 INTERRUPTING = {signal.SIGINT, signal.SIGQUIT, *TERMINATING}

@@ -4,15 +4,19 @@ from __future__ import annotations
 
 import os
 import time
-from typing import NoReturn
 
 from clawd_wrap.base.environment import is_disabled
 from clawd_wrap.relay.environment import original_environment
-from clawd_wrap.relay.job import Job
 from clawd_wrap.relay.program import Program
 from clawd_wrap.relay.routes import Route, lacks_terminal, open_routes
 from clawd_wrap.relay.signals import exit_like
 from clawd_wrap.run.options import Options, parse
+
+TYPE_CHECKING = False  # importing typing would delay the child
+if TYPE_CHECKING:
+    from typing import NoReturn
+
+    from clawd_wrap.relay.job import Job
 
 MARKER = "CLAWD_RUN"
 _HOME_PREFIX = "home:"
@@ -36,6 +40,8 @@ def run(options: Options) -> NoReturn:
     program = Program(options.argv, {**environment, MARKER.encode(): os.fsencode(_marker_value())})
     started = time.time()
     job, routes = _start(program, options.pty)
+    for route in routes:
+        os.close(route.inlet)
     exit_like(_attend(job, routes, program, options, started))
 
 
@@ -52,18 +58,17 @@ def _is_nested() -> bool:
 
 def _start(program: Program, pty: bool | None) -> tuple[Job, list[Route]]:
     try:
-        job, routes = _start_in_terminal(program) if pty and lacks_terminal() else _start_beside(program, pty)
+        if pty and lacks_terminal():
+            return _start_in_terminal(program)
+        routes = open_routes(pty)
+        child = program.start({descriptor: route.inlet for route in routes for descriptor in route.descriptors})
     except Exception as error:
         _warn(f"cannot watch this run: {error}", error)
         program.become()
-    for route in routes:
-        os.close(route.inlet)
-    return job, routes
 
+    from clawd_wrap.relay.job import Job
 
-def _start_beside(program: Program, pty: bool | None) -> tuple[Job, list[Route]]:
-    routes = open_routes(pty)
-    return Job(program.start({descriptor: route.inlet for route in routes for descriptor in route.descriptors})), routes
+    return Job(child), routes
 
 
 def _start_in_terminal(program: Program) -> tuple[Job, list[Route]]:

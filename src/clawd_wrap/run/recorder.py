@@ -17,6 +17,7 @@ from clawd_wrap.ledger.tree import TreeWatch
 from clawd_wrap.ledger.variables import capture
 from clawd_wrap.ledger.witness import with_invocation
 from clawd_wrap.output.scanner import Scanner
+from clawd_wrap.run.expectation import recent_bosses
 from clawd_wrap.run.options import Options
 from clawd_wrap.run.progress import ProgressWriter
 from clawd_wrap.run.report_file import write_report
@@ -41,10 +42,11 @@ class Recorder:
         self._variables = None if options.nested else capture(os.environ)
         self._invocations = detect_argv(options.argv)
         self._scanner = Scanner(self._invocations, runner=options.runner)
-        self._scanner.warm_up()
         self._digests = {1: Digest(), 2: Digest()}
-        folder = self._invocations[0].folder if self._invocations else None
-        self._progress = ProgressWriter(os.path.join(self._cwd, folder or "."))
+        first = self._invocations[0] if self._invocations else None
+        folder = os.path.join(self._cwd, (first and first.folder) or ".")
+        self._scanner.warm_up(recent_bosses(folder, first.boss) if first and first.launcher else ())
+        self._progress = ProgressWriter(folder)
         self._last_round: list[Outcome] = []
         self._records: list[RunRecord] = []
         self._resting_at: Progress | None = None
