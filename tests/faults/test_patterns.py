@@ -1,4 +1,4 @@
-"""Every regular expression runs in linear time. None needs to be listed here: they are found in the source."""
+"""Every regular expression is linear and matches alike on each Python. They are found in the source, not listed."""
 
 import ast
 import re
@@ -35,6 +35,27 @@ def test_no_pattern_backtracks(project, package):
     uses = {use: module for module, own in uses_by_module().items() if module.startswith(package) for use in own}
     assert len(uses) > 200
     assert [(module, use, flood) for use, module in uses.items() if (flood := worst_flood(use))] == []
+
+
+def test_no_group_is_possessive(project):
+    """Python before 3.11.5 keeps what the last, failed repeat of such a group consumed. Write `(?>(?:ab)*)`."""
+    patterns = {(module, use.pattern.pattern) for module, uses in uses_by_module().items() for use in uses}
+    assert [(module, pattern) for module, pattern in patterns if has_possessive_group(pattern)] == []
+
+
+def has_possessive_group(pattern):
+    text = pattern.decode("latin-1") if isinstance(pattern, bytes) else pattern
+    return any(re.findall(r"\\.|\[\^?\]?(?:\\.|[^]\\])*\]|(\)(?:[*+?]|\{[\d,]+\})\+)", text))
+
+
+@pytest.mark.parametrize("pattern", [r"(?:\n(?!#).*+)*+", r"(a|b)?+", r"[(](?:ab){0,2}+", rb"\\(ab)++"])
+def test_a_possessive_group_is_caught(pattern):
+    assert has_possessive_group(pattern)
+
+
+@pytest.mark.parametrize("pattern", [r"(?>(?:ab)*)", r"\(a\)*+", r"[)*+]", r"[])*+]", r"(a++)+"])
+def test_what_only_looks_like_a_possessive_group_is_not_caught(pattern):
+    assert not has_possessive_group(pattern)
 
 
 def test_no_use_of_re_is_missed(project):
