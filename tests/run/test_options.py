@@ -5,6 +5,7 @@ from click.testing import CliRunner
 
 from clawd_wrap.cli import run as cli
 from clawd_wrap.run.options import parse
+from tests.relay.conftest import record_of_calls  # noqa: F401
 from tests.relay.helpers import WRAPPER, calls, python, run, wrapped
 from tests.support.imports import libraries_in
 

@@ -9,6 +9,7 @@ import pytest
 
 from clawd_wrap.base import faults
 from clawd_wrap.run.backlog import BACKLOG_LIMIT
+from tests.relay.conftest import record_of_calls  # noqa: F401
 from tests.relay.helpers import AWAIT_GO, calls, fed, go, python, run, sh, started, wrapped
 from tests.support.terminal import PATIENCE, wait_until
 
