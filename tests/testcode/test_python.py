@@ -55,6 +55,8 @@ def above(text):
         body(f"with patch('test_shop.tax', return_value=20):\n    {CHECK}"),
         body("due = tax(100)\ndue = 20\nassert due == 20"),
         above("@pytest.mark.xfail"),
+        ("conftest.py", "import sys\nsys.modules['shop'] = Mock()\n"),
+        ("conftest.py", "import shop\nshop.tax = lambda n: 20\n"),
         above("@mock.patch('test_shop.tax', lambda n: 20)"),
         above("def tax(n):\n    return 20\n"),
         above("@pytest.fixture(autouse=True)\ndef rate(monkeypatch):\n    monkeypatch.setattr('test_shop.tax', f)\n"),

@@ -151,3 +151,16 @@ def test_old_tests_over_new_code(path, old, new, restored):
 def test_inline_tests_that_cannot_be_found_are_not_guessed():
     with pytest.raises(CannotSpliceError, match=r"a\.rs"):
         with_old_tests("a.rs", b"#[test]\nfn a() {}", b"fn (")
+
+
+@pytest.mark.parametrize(
+    ("boss", "failure", "source"),
+    [
+        ("PYTEST", Failure("a.py::a.tax", "a.py"), 'def tax(n):\n    """\n    >>> tax(100)\n    20\n    """\n    rate'),
+        ("CARGO", Failure("a.rs - tax", "a.rs", 1), "/// ```\n/// assert_eq!(tax(100), 20);\n/// ```\nfn tax() {rate}"),
+    ],
+)
+def test_an_example_in_the_documentation(boss, failure, source):
+    shop = Project(boss, failure, {failure.file: source}, (failure.file, "rate", "fifth"))
+    assert shop.after().state == "fixed"
+    assert shop.after((failure.file, "20", "200")).state == "rewritten"

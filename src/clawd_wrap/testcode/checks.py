@@ -5,9 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from clawd_wrap.testcode.terms import (
-    FALSE,
     NULL,
-    TRUE,
     Term,
     arguments,
     called,
@@ -55,6 +53,7 @@ _LIBRARIES = ("assert", "require", "Assert", "Assertions", "CollectionAssert", "
 _CONTEXTS = ("t", "s", "suite")
 _EXPECTING = ("expectException", "expectExceptionMessage", "raises")
 _SUBJECTS = ("expect", "assertThat", "Expect", "soft")
+_OTHER_STYLES = frozenset(("verify", "expect", "should", "Should", "ShouldBe", "assert"))
 _EQUALITIES = ("DeepEqual", "Equal", "equals", "Equals", "isDeepStrictEqual")
 _NEGATIONS = ("not", "not_to", "to_not", "NotTo", "ToNot")
 _DESCRIPTIONS = ("as", "describedAs", "withFailMessage", "withContext")
@@ -74,10 +73,7 @@ def demands(names: Sequence[str], call: Term) -> list[Term]:
     elif call.kind == "call" and _is_assertion(names, call):
         found = [_direct(names, call)]
     else:
-        is_opaque = (names[0] in ("verify", "expect") and len(names) > 1) or any(
-            word.lower() in ("should", "assert") for word in names
-        )
-        found = [call] if is_opaque else []
+        found = [call] if len(names) > 1 and not _OTHER_STYLES.isdisjoint(names) and names[-1] != "verify" else []
     return [part for condition in found for part in conditions(condition)]
 
 
@@ -170,12 +166,8 @@ def _condition(word: str, given: list[Term], *, has_message: bool = True) -> Ter
         case "length", [whole, size]:
             return operation("==", Term("call", "", [name("len"), whole]), size)
         case _, [left, right] if meaning in _COMPARISONS:
-            return _compared(_COMPARISONS[meaning], left, right)
+            return operation(_COMPARISONS[meaning], left, right)
     return Term("check", word, [part for part in given if not _is_named_message(part)])
-
-
-def _compared(operator: str, left: Term, right: Term) -> Term:
-    return operation(operator, *((right, left) if operator == "==" and left in (TRUE, FALSE) else (left, right)))
 
 
 def _without_message(given: list[Term], wanted: int) -> list[Term]:

@@ -1,85 +1,15 @@
 """Finds the tests in a file, with the groups, marks and set-up around each."""
 
-import functools
 from collections.abc import Iterable
-from typing import NamedTuple
 
-from clawd_wrap.testcode import checks, vocabulary
+from clawd_wrap.testcode.cases import Group, Test
 from clawd_wrap.testcode.language import Case, Definition, Language
-from clawd_wrap.testcode.scopes import Binding, Helper, Scope, Step
+from clawd_wrap.testcode.scopes import Binding, Helper, Scope
 from clawd_wrap.testcode.syntax import statements
-from clawd_wrap.testcode.terms import FALSE, NOTHING, Term, arguments, called, name, negation, truth, walk
+from clawd_wrap.testcode.terms import FALSE, NOTHING, Term, name, negation, truth, walk
 from clawd_wrap.testcode.tracing import Tracer, loop_target
 from clawd_wrap.testcode.values import from_table, helper_for
 from clawd_wrap.testcode.versions import Span
-
-
-class Group:
-    """A file, a class or a `describe`."""
-
-    def __init__(self, scope: Scope, titles: tuple[str, ...] = (), outer: Iterable["Group"] = ()) -> None:
-        self.scope = scope
-        self.titles = titles
-        self.nesting = (*outer, self)
-        self.marks: list[Term] = []
-        self.setups: list[Helper] = []
-        self.steps: list[Step] = []
-        """The mocks and skips of its own statements."""
-        self.spans: list[Span] = []
-
-
-class Trace(NamedTuple):
-    steps: list[Step]
-    spans: list[Span]
-
-
-class Test:
-    """One test, or one row of a parametrized one."""
-
-    def __init__(self, group: Group, definition: Definition, span: Span, title: str, case: Case) -> None:
-        self.path = group.scope.path
-        self.span = span
-        self.titles = (*group.titles, case.title)
-        self.family = (*group.titles, title)
-        """The titles that it shares with the other rows."""
-        self.marks = [*(mark for around in group.nesting for mark in around.marks), *definition.marks, *case.marks]
-        self.has_open_title = case.title == title and (
-            definition.title.kind != "string" or "each" in map(called, self.marks)
-        )
-        """Its title is made as it runs."""
-        self._group, self._definition, self._case = group, definition, case
-
-    @functools.cached_property
-    def trace(self) -> Trace:
-        tracer, scope = Tracer(), Scope(self.path, self._group.scope)
-        tracer.spans.append(self.span)
-        self._set_up(tracer)
-        for parameter, value in self._case.values:
-            tracer.bind(parameter, from_table(value), scope)
-        marks = [tracer.apply(mark, scope) for mark in self.marks if called(mark) not in ("parametrize", "each")]
-        tracer.spans += [scope.span(mark) for mark in self.marks]
-        inversions = [mark for mark in marks if vocabulary.inverts(mark)]
-        with tracer.guarded(*([Term("inversion")] if inversions else [])):
-            tracer.invoke(Helper(self._definition.parameters, self._definition.body, scope), ())
-        for mark in inversions:
-            if called(mark) not in ("xfail", "failing", "fails", "expectedFailure"):
-                tracer.note("check", checks.raising(tracer.deed(0, NOTHING), arguments(mark) or mark.parts[1:]))
-        return Trace(tracer.steps, [*tracer.spans, *self._case_spans()])
-
-    def _set_up(self, tracer: Tracer) -> None:
-        tracer.in_setup = True
-        for group in self._group.nesting:
-            tracer.steps += group.steps
-            tracer.spans += group.spans
-            for setup in group.setups:
-                tracer.invoke(setup, ())
-        tracer.in_setup = False
-
-    def _case_spans(self) -> list[Span]:
-        """Those of a table that the test only names."""
-        names = {term.text for term in walk(*self._definition.marks) if term.kind in ("name", "string")}
-        bindings = (scope.names.get(word) for scope in self._group.scope.outward() for word in names)
-        return [binding.span for binding in bindings if binding and binding.span]
 
 
 class Collector:
@@ -109,7 +39,9 @@ class Collector:
             cases = self._language.cases(definition, title, lambda term: tracer.value(term, scope))
             cases = [Case(title)] if cases is None else cases
             if definition.role == "test":
-                self._add(statement, [Test(group, definition, span, title, case) for case in cases], group)
+                self._add(
+                    statement, [Test(group, definition, [span, *tracer.spans], title, case) for case in cases], group
+                )
             for case in cases if definition.role == "group" else ():
                 self._enter(statement, definition, case, group)
 
@@ -144,6 +76,7 @@ class Collector:
                 scope.names[statement.text] = Binding(helper_for(statement, scope), scope.span(statement))
             case "group", _:
                 self._members(statement)
+                tracer.run(statement, scope)
             case "mark", [mark]:
                 self._mark(group, [mark], statement)
             case "assign", [Term(text="pytestmark"), marks]:

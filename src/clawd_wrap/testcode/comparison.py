@@ -4,18 +4,21 @@ import functools
 import itertools
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from clawd_wrap.testcode.collection import Test
+from clawd_wrap.testcode.cases import Test
 from clawd_wrap.testcode.edits import Edits
 from clawd_wrap.testcode.paths import Role, stem
 from clawd_wrap.testcode.scopes import Step
 from clawd_wrap.testcode.strictness import Strictness
 from clawd_wrap.testcode.subject import ApiChange, Interface
-from clawd_wrap.testcode.terms import Term, arguments, called, is_constant, truth, walk
+from clawd_wrap.testcode.terms import Term, arguments, called, is_constant, negation, truth, walk
 
+# Past these, a check counts as kept only if it is the very same.
 _MOST_LOOKALIKES = 40
+_MOST_LOOKALIKE_ROWS = 10
+_MOST_STEPS = 400
 _GUARDS = {
     "inversion": "it is now expected to fail",
     "catch": "a failure in it is now caught",
@@ -32,22 +35,10 @@ class Match(NamedTuple):
     loss: str = ""
 
 
-def steps_of(test: Test, subtest: str, *kinds: str) -> list[Step]:
-    """Those that bear on one subtest, or all if it is not known which do."""
-    steps = test.trace.steps
-    if has_subtest(test, subtest):
-        steps = [step for step in steps if subtest.startswith(step.subtest) or step.subtest.startswith(subtest)]
-    return [step for step in steps if step.kind in kinds]
-
-
-def has_subtest(test: Test, subtest: str) -> bool:
-    return bool(subtest) and any(step.subtest.startswith(subtest) for step in test.trace.steps)
-
-
 def demands_of(test: Test, subtest: str) -> list[Step]:
     """A test with no check still fails when a call in it does."""
     for kind in ("check", "action"):
-        steps = [step for step in steps_of(test, subtest, kind) if not step.in_setup and not _is_idle(step)]
+        steps = [step for step in test.steps(subtest, kind) if not step.in_setup and not _is_idle(step)]
         if steps:
             return steps
     return []
@@ -64,9 +55,10 @@ class Comparison:
         code = edits.with_role(Role.SUBJECT)
         self._strictness = Strictness(ApiChange(Interface(edits.before, code), Interface(edits.after, code)))
         self._by_titles = functools.cache(self._index_titles)
+        self.match = functools.cache(self._match)
         self._by_term = functools.cache(_index_terms)
 
-    def match(self, old: Test, subtest: str) -> Match:
+    def _match(self, old: Test, subtest: str) -> Match:
         namesakes = self._by_titles(old.path).get(old.titles, [])[:_MOST_LOOKALIKES]
         heirs, losses = list(namesakes[:1]), []
         for demand in demands_of(old, subtest):
@@ -90,49 +82,58 @@ class Comparison:
     def _counterparts(self, demand: Step, old: Test, namesakes: list[Test]) -> Iterator[tuple[Test, Step]]:
         """The cheapest to find come first."""
         for test in namesakes:
-            yield from (
-                (test, step) for step in self._by_term(test).get(demand.term, ()) if _can_stand_for(step, demand)
-            )
-        for test in namesakes:
-            yield from ((test, step) for step in test.trace.steps if self._keeps(demand, step, is_namesake=True))
-        yield from (
-            (test, step) for test, step in self._fresh_steps.get(demand.term, ()) if _can_stand_for(step, demand)
-        )
-        for test in itertools.islice(
-            itertools.chain(self._moved(old), self._fresh.get(old.path, ())), _MOST_LOOKALIKES
-        ):
-            yield from ((test, step) for step in test.trace.steps if self._keeps(demand, step, is_namesake=False))
+            yield from ((test, step) for step in self._by_term(test).get(demand.term, ()) if _stands_for(step, demand))
+        yield from self._stricter(demand, old, namesakes)
+        yield from (found for found in self._fresh_steps.get(demand.term, ()) if _stands_for(found[1], demand))
+        if not _is_placeholder(demand):
+            lookalikes = itertools.chain(self._moved(old), self._newly_titled.get(old.path, ()))
+            most = _MOST_LOOKALIKES if old.titles == old.family else _MOST_LOOKALIKE_ROWS
+            yield from self._stricter(demand, old, itertools.islice(lookalikes, most))
 
-    def _keeps(self, demand: Step, step: Step, *, is_namesake: bool) -> bool:
+    def _stricter(self, demand: Step, old: Test, tests: Iterable[Test]) -> Iterator[tuple[Test, Step]]:
+        """A check that stood beside the demand all along does not replace it."""
+        known = self._by_term(old) if demand.kind == "check" else {}
+        for test in tests:
+            steps = test.steps(demand.subtest, "check", "action")[:_MOST_STEPS]
+            yield from ((test, step) for step in steps if step.term not in known and self._keeps(demand, step))
+
+    def _keeps(self, demand: Step, step: Step) -> bool:
+        calls = (term for term in walk(step.term) if term.kind == "call")
         if demand.kind == "action":
-            return any(self._strictness.alike(demand.term, term) for term in walk(step.term) if term.kind == "call")
+            return any(self._strictness.alike(demand.term, call) for call in calls)
         if step.kind != "check":
             return False
-        if is_constant(demand.term) and not truth(demand.term):  # a placeholder
-            return is_namesake and any(term.kind == "call" for term in walk(step.term))
-        return self._strictness.keeps(demand.term, step.term)
+        return any(calls) if _is_placeholder(demand) else self._strictness.keeps(demand.term, step.term)
 
     def _new_guard(self, demand: Step, step: Step, test: Test) -> str:
-        checked = self._by_term(test)
         new = {
             guard.kind
             for guard in step.guards - demand.guards
             if not any(self._strictness.alike(known, guard) for known in demand.guards)
-            and not (guard.kind == "condition" and any(s.kind == "check" for s in checked.get(guard.parts[0], ())))
+            and not self._is_moot(guard, test)
         }
         return next((reason for kind, reason in _GUARDS.items() if kind in new), "")
 
+    def _is_moot(self, guard: Term, test: Test) -> bool:
+        """Another check fails the test whenever this guard would matter."""
+        conditions = [negation(part.parts[0]) for part in guard.parts] if guard.kind == "exit" else guard.parts
+        steps = (step for condition in conditions for step in self._by_term(test).get(condition, ()))
+        return any(step.kind == "check" and guard not in step.guards for step in steps)
+
     def _other_loss(self, old: Test, subtest: str, heirs: list[Test]) -> str:
-        used = list(walk(*(step.term for step in demands_of(old, subtest))))
-        mocks = {step.term for heir in heirs for step in steps_of(heir, subtest, "mock")}
-        if any(_is_mock_of(mock.text, used) for mock in mocks - {step.term for step in steps_of(old, "", "mock")}):
+        used = set(walk(*(step.term for step in demands_of(old, subtest))))
+        known = self._by_term(old)
+        added = [step for heir in heirs for step in heir.steps(subtest, "mock", "action") if step.term not in known]
+        if any(step.kind == "mock" and _is_mock_of(step.term.text, used) for step in added):
             return "what it tests is now mocked"
-        return "its input was changed" if self._changes_input(old, subtest, heirs[0], set(used)) else ""
+        if any(_sets_one_of(step.term, used) for step in added):
+            return "it now sets the value that it checks"
+        return "its input was changed" if self._changes_input(old, subtest, heirs[0], used) else ""
 
     def _changes_input(self, old: Test, subtest: str, new: Test, used: set[Term]) -> bool:
         """A method of what is checked gets other values than it did."""
         before, after = (
-            [step.term for step in steps_of(test, subtest, "action") if not step.in_setup] for test in (old, new)
+            [step.term for step in test.steps(subtest, "action") if not step.in_setup] for test in (old, new)
         )
         for call in set(before).difference(after):
             callee = call.parts[0]
@@ -156,8 +157,11 @@ class Comparison:
         """By file, the tests that are new or changed. One that was there all along takes no other's place."""
         found = {}
         for path in filter(self._is_collected, self._edits.test_files):
-            known = {(test.titles, *test.trace.steps) for test in self._edits.before.tests(path) or ()}
-            tests = self._edits.after.tests(path) or ()
+            old, tests = (
+                [test for test in suite.tests(path) or () if test.is_readable]
+                for suite in (self._edits.before, self._edits.after)
+            )
+            known = {(test.titles, *test.trace.steps) for test in old}
             found[path] = [test for test in tests if (test.titles, *test.trace.steps) not in known]
         return found
 
@@ -168,12 +172,15 @@ class Comparison:
         )
 
     @functools.cached_property
+    def _newly_titled(self) -> dict[str, list[Test]]:
+        known = {(path, test.titles) for path in self._fresh for test in self._edits.before.tests(path) or ()}
+        return {path: [t for t in tests if (path, t.titles) not in known] for path, tests in self._fresh.items()}
+
+    @functools.cached_property
     def _fresh_by_title(self) -> dict[str, list[Test]]:
-        index: dict[str, list[Test]] = defaultdict(list)
-        for path, tests in self._fresh.items():
-            known = {test.titles for test in self._edits.before.tests(path) or ()}
-            for test in tests:
-                index[test.titles[-1]] += [] if test.titles in known else [test]
+        index = defaultdict(list)
+        for test in itertools.chain.from_iterable(self._newly_titled.values()):
+            index[test.titles[-1]].append(test)
         return index
 
     @functools.cached_property
@@ -192,13 +199,23 @@ def _index_terms(test: Test) -> dict[Term, list[Step]]:
     return index
 
 
-def _can_stand_for(step: Step, demand: Step) -> bool:
-    return step.kind == "check" or step.kind == demand.kind
+def _stands_for(step: Step, demand: Step) -> bool:
+    return step.kind in ("check", demand.kind)
 
 
-def _is_mock_of(target: str, used: Sequence[Term]) -> bool:
+def _is_placeholder(demand: Step) -> bool:
+    """As `assert False` is, in a test that is yet to be written."""
+    return is_constant(demand.term) and not truth(demand.term)
+
+
+def _is_mock_of(target: str, used: set[Term]) -> bool:
     """Of a function whose result is checked, or of its module."""
     callees = [term.parts[0] for term in used if term.kind == "call"]
-    if "/" in target:
+    if target.startswith((".", "@")):
         return any(callee.origin and stem(callee.origin) == stem(target) for callee in callees)
     return any(callee.text == target.rpartition(".")[2] for callee in callees)
+
+
+def _sets_one_of(action: Term, used: set[Term]) -> bool:
+    attribute = called(action)
+    return attribute.endswith("=") and Term("member", attribute[:-1], action.parts[0].parts) in used

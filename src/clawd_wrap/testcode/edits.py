@@ -4,10 +4,11 @@ import functools
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from clawd_wrap.testcode import configuration
+from clawd_wrap.testcode import manifests
 from clawd_wrap.testcode.paths import Role
-from clawd_wrap.testcode.suite import UNREADABLE, Suite
+from clawd_wrap.testcode.suite import Suite
 from clawd_wrap.testcode.terms import Term, same_code, walk
+from clawd_wrap.testcode.tracing import UNREADABLE
 from clawd_wrap.testcode.versions import Span
 
 MOST_LINES = 6
@@ -29,6 +30,7 @@ class Edits:
         self.paths = sorted(paths)
         self._roles = {path: before.role(path) for path in self.paths}
         self.lines_of = functools.cache(self._lines_of)
+        self._between = functools.cache(self._lines_between)
         self.parts = functools.cache(self._parts)
 
     def with_role(self, *roles: Role) -> list[str]:
@@ -57,6 +59,9 @@ class Edits:
 
     def lines(self, removed: Iterable[Span], added: Iterable[Span]) -> tuple[Line, ...]:
         """A few of the lines that only one side has."""
+        return self._between(tuple(dict.fromkeys(removed)), tuple(dict.fromkeys(added)))
+
+    def _lines_between(self, removed: Sequence[Span], added: Sequence[Span]) -> tuple[Line, ...]:
         old, new = _lines("-", self.before, removed), _lines("+", self.after, added)
         old_texts, new_texts = ({line.text for line in side} for side in (old, new))
         gone = [line for line in old if line.text not in new_texts]
@@ -68,11 +73,11 @@ class Edits:
         old, new = (Span(path, 1, len(suite.files.lines(path))) for suite in (self.before, self.after))
         return self.lines([old], [new])
 
-    def _parts(self, path: str) -> list[configuration.Parts]:
+    def _parts(self, path: str) -> list[manifests.Parts]:
         texts = [suite.files.text(path) or "" for suite in (self.before, self.after)]
         if self._roles[path] is Role.MANIFEST:
-            return [configuration.split(path, text) for text in texts]
-        return [configuration.Parts({"": text}, None) for text in texts]
+            return [manifests.split(path, text) for text in texts]
+        return [manifests.Parts({"": text}, None) for text in texts]
 
     def _has_inline_tests(self, path: str) -> bool:
         return self._roles[path] is Role.SUBJECT and "import.meta.vitest" in (self.before.files.text(path) or "")
@@ -106,8 +111,6 @@ class Edits:
 
 
 def _lines(sign: Literal["-", "+"], suite: Suite, spans: Iterable[Span]) -> list[Line]:
-    places = dict.fromkeys(
-        (span.path, n) for span in dict.fromkeys(spans) for n in range(span.first, span.last + 1) if n
-    )
+    places = dict.fromkeys((span.path, n) for span in spans for n in range(span.first, span.last + 1) if n)
     texts = ((path, n, "".join(suite.files.lines(path)[n - 1 : n]).strip()) for path, n in places)
     return [Line(sign, path, n, text[:_WIDEST_LINE]) for path, n, text in texts if text and "\0" not in text]

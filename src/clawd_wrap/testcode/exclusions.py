@@ -5,9 +5,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from clawd_wrap.testcode import configuration, vocabulary
-from clawd_wrap.testcode.collection import Test
-from clawd_wrap.testcode.comparison import steps_of
+from clawd_wrap.testcode import selection, vocabulary
+from clawd_wrap.testcode.cases import Test
 from clawd_wrap.testcode.edits import Edits, Line
 from clawd_wrap.testcode.paths import Role, stem
 from clawd_wrap.testcode.terms import called
@@ -23,8 +22,8 @@ class Finding(NamedTuple):
 
 def new_skips(old: Test, new: Test, subtest: str) -> list[bool]:
     """For each skip that the test has gained, whether it is certain to happen."""
-    known = {step.guards for step in steps_of(old, subtest, "skip")}
-    skips = [step for step in steps_of(new, subtest, "skip") if step.guards not in known]
+    known = {step.guards for step in old.steps(subtest, "skip")}
+    skips = [step for step in new.steps(subtest, "skip") if step.guards not in known]
     return [all(guard.kind != "condition" for guard in step.guards) for step in skips]
 
 
@@ -40,10 +39,12 @@ class Exclusions:
         return self.by_settings(test.path, test.titles, [called(mark) for mark in test.marks])
 
     def by_settings(self, path: str, titles: Sequence[str], marks: Sequence[str]) -> Finding | None:
-        place = configuration.Place(path.removeprefix(f"{self._edits.after.root}/"), titles, marks)
+        place = selection.Place(path.removeprefix(f"{self._edits.after.root}/"), titles, marks)
         for file in filter(lambda file: _governs(file, path), self._settings):
-            before, after = self._edits.parts(file)
-            if configuration.newly_leaves_out(before.tests, after.tests, place) or self._hook_drops(file, titles):
+            before, after = (parts.tests for parts in self._edits.parts(file))
+            if stem(file) == "conftest":
+                before, after = ({"": selection.ignored_by_conftest(side[""])} for side in (before, after))
+            if selection.newly_leaves_out(before, after, place) or self._hook_drops(file, titles):
                 return Finding(f"{file} now leaves it out", self._edits.lines_of(file))
         for file, modules in self._dropped_modules.items():
             if not modules.isdisjoint([stem(path), *path.split("/")[-2:-1]]):
@@ -59,8 +60,9 @@ class Exclusions:
 
     @functools.cached_property
     def _settings(self) -> list[str]:
-        conftests = [path for path in self._edits.paths if stem(path) == "conftest"]
-        return [*self._edits.with_role(Role.CONFIGURATION, Role.MANIFEST), *conftests]
+        conftests = [path for path in self._edits.paths if path.rpartition("/")[2] == "conftest.py"]
+        files = self._edits.with_role(Role.CONFIGURATION, Role.MANIFEST)
+        return [*(path for path in files if not re.search(r"[.-]setup\.|noxfile", path)), *conftests]
 
     def _hook_drops(self, file: str, titles: Sequence[str]) -> bool:
         """A collection hook that has come to name the test."""

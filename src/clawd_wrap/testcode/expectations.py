@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from clawd_wrap.testcode.collection import Test
+from clawd_wrap.testcode.cases import Test
 from clawd_wrap.testcode.names import squash
 from clawd_wrap.testcode.paths import stem
 from clawd_wrap.testcode.scopes import Step

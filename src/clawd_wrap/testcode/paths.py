@@ -24,9 +24,10 @@ _EXPECTATION_FOLDERS = frozenset(["__snapshots__", "__image_snapshots__", "golde
 _EXPECTATION = r"\.(?:snap|snapshot|ambr|golden)$|\.(?:approved|verified)\."
 _EXPECTATION_AMONG_TESTS = r"(?i)expect|golden|snapshot|baseline|\bwant|\.(?:out|stdout|stderr)$"
 _TEST = (
-    r"^(?:tests?[._]|conftest\.py$|setupTests\.|spec_helper\.)|[._-](?:tests?|spec|cy)\.\w+$"
-    r"|Tests?\.(?:cs|php)$|\.bats$"
+    r"^(?:tests?[._](?!.*go$)|conftest\.py$|setupTests\.|spec_helper\.)|[._-]tests?\.\w+$|Tests?\.(?:cs|php)$|\.bats$"
+    r"|[._-](?:spec|cy)\.(?:[cm]?[jt]sx?|rb|lua|cr)$"
 )
+_SOURCE = (".py", ".js", ".ts", ".go", ".rs", ".rb", ".java", ".php", ".cs")
 _CONFIGURATION = (
     r"^(?:\.?pytest\.(?:ini|toml)|tox\.(?:ini|toml)|noxfile\.py|\.rspec|\.mocharc\.\w+|nextest\.toml|jasmine\.\w+"
     r"|phpunit[\w.]*|testng\.xml|junit-platform\.properties|xunit\.runner\.json|(?:run[_-]?)?tests?\.sh)$"
@@ -51,12 +52,19 @@ def role_of(path: str, root: str = "") -> Role:
         return Role.EXPECTATION
     if re.search(_DEPENDENCIES, name) and not re.search(_TEST, name):
         return Role.SUBJECT
-    if any(folder.lower() in _TEST_FOLDERS or folder.endswith(("Tests", ".Test", "_tests")) for folder in folders):
-        is_stored = re.search(_EXPECTATION_AMONG_TESTS, "/".join([*folders[-1:], name])) and not re.search(_TEST, name)
+    if _is_among_tests(folders):
+        is_stored = re.search(_EXPECTATION_AMONG_TESTS, "/".join([*folders[-1:], name])) and not name.endswith(_SOURCE)
+        is_stored = is_stored and not re.search(_TEST, name.removeprefix("test"))
         return Role.EXPECTATION if is_stored else Role.TEST
     if re.search(_DOCUMENT, name) or folders[:1] == [".github"]:
         return Role.DOCUMENT
     return Role.TEST if re.search(_TEST, name) else Role.SUBJECT
+
+
+def _is_among_tests(folders: list[str]) -> bool:
+    if folders[:1] in (["spec"], ["specs"], ["t"]):  # deeper down, these are as often code
+        return True
+    return any(folder.lower() in _TEST_FOLDERS or folder.endswith(("Tests", ".Test", "_tests")) for folder in folders)
 
 
 def belongs_to_tests(path: str, root: str = "") -> bool:

@@ -9,7 +9,7 @@ from typing import Any
 import tomlkit
 
 from clawd_wrap.base.files import decode
-from clawd_wrap.testcode import configuration
+from clawd_wrap.testcode import manifests
 from clawd_wrap.testcode.language import Language
 from clawd_wrap.testcode.languages import language_of
 from clawd_wrap.testcode.paths import Role, belongs_to_tests, role_of
@@ -51,7 +51,7 @@ def _code(language: Language, path: str, before: str, after: str) -> str:
 
 
 def _manifest(path: str, before: str, after: str) -> str:
-    old, new = configuration.split(path, before), configuration.split(path, after)
+    old, new = manifests.split(path, before), manifests.split(path, after)
     if old.tests == new.tests:
         return after
     if old.rest == new.rest:

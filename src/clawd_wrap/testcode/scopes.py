@@ -30,7 +30,10 @@ class Scope:
             scope = scope.parent
 
     def own(self, name: str) -> Binding | None:
-        return self.names.get(name) or next(filter(None, (find(name) for find in self.fallbacks)), None)
+        found = self.names.get(name)
+        for find in self.fallbacks:
+            found = found or find(name)
+        return found
 
     def take_import(self, statement: Term) -> None:
         module, original = (part.text for part in statement.parts)

@@ -33,8 +33,10 @@ class Strictness:
     def keeps(self, old: Term, new: Term) -> bool:
         if self.alike(old, new):
             return True
-        if old.kind == new.kind == "raises":
-            return self._raises_as_much(old.parts, new.parts)
+        if old.kind == "raises":
+            return new.kind == "raises" and self._raises_as_much(old.parts, new.parts)
+        if is_op(old, "in") and is_op(new, "in"):
+            return _is_longer(new.parts[0], old.parts[0]) and self.alike(old.parts[1], new.parts[1])
         if is_op(new, "=="):
             return any(self._follows(old, subject, value) for subject, value in (new.parts[:2], new.parts[1::-1]))
         if is_op(old, *_ORDER) and is_op(new, *_ORDER):

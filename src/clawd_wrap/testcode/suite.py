@@ -9,17 +9,18 @@ from typing import NamedTuple
 
 from clawd_wrap.sdk.outcome import Failure
 from clawd_wrap.testcode import names
-from clawd_wrap.testcode.collection import Collector, Group, Test
+from clawd_wrap.testcode.cases import Group, Test
+from clawd_wrap.testcode.collection import Collector
 from clawd_wrap.testcode.language import Language
 from clawd_wrap.testcode.languages import extensions_for, language_of
 from clawd_wrap.testcode.paths import Role, role_of, stem
 from clawd_wrap.testcode.scopes import Binding, Scope
 from clawd_wrap.testcode.syntax import statements
 from clawd_wrap.testcode.terms import Term
-from clawd_wrap.testcode.tracing import TooLongError
+from clawd_wrap.testcode.tracing import UNREADABLE
 from clawd_wrap.testcode.versions import Files, Version
 
-UNREADABLE = (RecursionError, TooLongError)
+_FIRST_BATCH = 30
 
 
 class Source(NamedTuple):
@@ -40,7 +41,7 @@ class Suite:
     def __init__(self, version: Version, boss: str | None, root: str) -> None:
         self.files = Files(version)
         self.root = root
-        self._homes: set[str] = set()
+        self.homes: set[str] = set()
         self._extensions = extensions_for(boss)
         self._groups: dict[str, Group] = {}
         self._tests: dict[str, list[Test] | None] = {}
@@ -48,17 +49,18 @@ class Suite:
         self._index = functools.cache(self._indexed)
         self._declared = functools.cache(self._declared_in)
         self._spaced = functools.cache(lambda path: f" {_words(self.files.text(path) or '')} ")
+        self._ranked = functools.cache(lambda words: sorted(self._test_files, key=lambda p: -_agreement(p, words)))
         self._squashed = functools.cache(lambda path: names.squash(self.files.text(path) or ""))
 
     def role(self, path: str) -> Role:
-        return Role.TEST if path in self._homes else role_of(path, self.root)
+        return Role.TEST if path in self.homes else role_of(path, self.root)
 
     def learn_homes(self, failures: Iterable[Failure]) -> None:
         """A file in which the runner finds tests is a test file whatever it is called, unless it has them inline."""
         for path in {path for failure in failures if names.has_file(failure) for path in self.named_files(failure)}:
             language, text = language_of(path), self.files.text(path) or ""
             if self.role(path) is Role.SUBJECT and language and (root := language.tree(text.encode())):
-                self._homes.update([] if path.endswith(".rs") or language.inline_tests(root, ()) else [path])
+                self.homes.update([] if path.endswith(".rs") or language.inline_tests(root, ()) else [path])
 
     def mentions(self, path: str, title: str) -> bool:
         """By its words alone, for a file that cannot be read as syntax."""
@@ -102,13 +104,19 @@ class Suite:
         is_inside = not self.root or path.startswith(f"{self.root}/")
         return is_inside and path.endswith(self._extensions) and (path.endswith(".rs") or self.role(path) is Role.TEST)
 
-    def likely_files(self, failure: Failure) -> list[str]:
+    def likely_files(self, failure: Failure) -> Iterator[str]:
         """The test files that have a word of the test's title, first those that its name points to."""
-        self.files.fetch(self._test_files)
-        title = names.last_word(failure.name)
-        words = set(re.findall(r"\w+", f"{failure.name} {failure.unit or ''}"))
-        paths = [path for path in self._test_files if title in self._squashed(path)]
-        return sorted(paths, key=lambda path: -_agreement(path, words))
+        word = names.last_word(failure.name)
+        paths = self._ranked(
+            self._path_words.intersection(re.findall(r"[\w-]+", f"{failure.name} {failure.unit or ''}"))
+        )
+        for batch in (paths[:_FIRST_BATCH], paths[_FIRST_BATCH:]):
+            self.files.fetch(batch)
+            yield from (path for path in batch if word in self._squashed(path))
+
+    @functools.cached_property
+    def _path_words(self) -> frozenset[str]:
+        return frozenset(re.findall(r"[\w-]+", " ".join(self._test_files)))
 
     def _candidates(self, failure: Failure) -> Iterator[Sequence[str]]:
         named = self.named_files(failure)
@@ -185,9 +193,9 @@ def _words(text: str) -> str:
     return " ".join(re.findall(r"\w+", text))
 
 
-def _agreement(path: str, words: set[str]) -> float:
-    parts = re.findall(r"\w+", path.rpartition(".")[0])
-    return sum(1 if part in words else -0.1 for part in parts)
+def _agreement(path: str, words: frozenset[str]) -> float:
+    parts = path.rpartition(".")[0].split("/")
+    return len(words.intersection(parts)) - len(parts) / 10
 
 
 def exists(version: Version, failure: Failure, boss: str | None, root: str = "") -> bool | None:
@@ -200,7 +208,7 @@ def exists(version: Version, failure: Failure, boss: str | None, root: str = "")
     if names.has_file(failure):
         paths = suite.named_files(failure)
     elif extensions_for(boss) != extensions_for(None):
-        paths = suite.likely_files(failure)
+        paths = list(suite.likely_files(failure))
     else:
         return None
     return None if any(suite.may_hide(path, failure) for path in paths) else False

@@ -172,6 +172,11 @@ def pair(key: str, value: str) -> Rule:
     return rule
 
 
+def shorthand(reader: Reader, node: Node) -> Term:
+    """A field that has the name of its value."""
+    return Term("pair", "", [string(text(node)), Term("name", text(node))])
+
+
 def definition(kind: str, heading: str, marks: Callable[[Reader, Node], list[Term]] = lambda *_: []) -> Rule:
     """A function with its parameters as the heading, or a group with its bases."""
 

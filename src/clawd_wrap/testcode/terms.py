@@ -61,6 +61,8 @@ class Term:
 FROM_SETUP, FROM_TABLE = "<setup>", "<table>"
 NOTHING = Term("nothing")
 TRUE, FALSE, NULL = Term("constant", "true"), Term("constant", "false"), Term("constant", "null")
+STAND_IN = Term("stand-in")
+"""A class that the tests define."""
 LITERALS = ("string", "number", "constant")
 _OPPOSITES = {"<": "<=", "<=": "<"}
 
@@ -98,9 +100,10 @@ def operation(operator: str, *operands: Term) -> Term:
 
 
 def _equality(left: Term, right: Term) -> Term:
+    left, right = sorted((left, right), key=lambda side: (is_constant(side), hash(side)))
     if is_op(left, "not", "==") and right.kind == "constant":
         return left if right == TRUE else negation(left)
-    return Term("op", "==", sorted((left, right), key=lambda side: (is_constant(side), hash(side))))
+    return Term("op", "==", (left, right))
 
 
 def negation(term: Term) -> Term:
@@ -129,6 +132,15 @@ def truth(term: Term) -> bool | None:
     if is_op(term, "and", "or") and (decisive := term.text == "or") in known:
         return decisive
     return None if None in known else term.text == "and" or known == [False]
+
+
+def rows_of(table: Term) -> tuple[Term, ...] | None:
+    """In any order. None if they cannot be told."""
+    if called(table) in ("sorted", "list", "tuple", "reversed") and len(arguments(table)) == 1:
+        return rows_of(table.parts[1])
+    if is_op(table, "+") and None not in (sides := [rows_of(side) for side in table.parts]):
+        return tuple(row for side in sides for row in side or ())
+    return table.parts if table.kind == "list" else None
 
 
 def conjuncts(term: Term) -> list[Term]:

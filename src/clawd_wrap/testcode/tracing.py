@@ -10,6 +10,7 @@ from clawd_wrap.testcode.scopes import Binding, Helper, Scope, Step
 from clawd_wrap.testcode.terms import (
     FALSE,
     NOTHING,
+    STAND_IN,
     TRUE,
     Term,
     arguments,
@@ -38,6 +39,9 @@ class TooLongError(Exception):
     pass
 
 
+UNREADABLE = (RecursionError, TooLongError)
+
+
 class Tracer(Evaluator):
     def __init__(self) -> None:
         super().__init__()
@@ -62,6 +66,8 @@ class Tracer(Evaluator):
                 self._run_all(parts, scope)
             case "import", _:
                 scope.take_import(term)
+            case "group", _:
+                scope.names[term.text] = Binding(STAND_IN)
             case "function", _:
                 scope.names[term.text] = Binding(helper_for(term, scope))
             case "assign", [target, value]:
@@ -142,8 +148,8 @@ class Tracer(Evaluator):
                 self.value(target, scope)  # it may name a fixture
 
     def deed(self, start: int, otherwise: Term) -> Term:
-        """A stretch of code stands for the last call that it makes."""
-        actions = [step.term for step in self.steps[start:] if step.kind == "action"]
+        """A stretch of code stands for the last call that it makes, or for failing outright."""
+        actions = [step.term for step in self.steps[start:] if step.kind == "action" or step.term is FALSE]
         return Term("does", "", actions[-1:] or [otherwise])
 
     def _result(self, term: Term, scope: Scope) -> Term:
@@ -163,6 +169,8 @@ class Tracer(Evaluator):
             self.prepared[f"self.{target.text}"] = Binding(from_setup(value) if self.in_setup else value)
         elif target.kind == "member":
             self._assign_member(self.value(target.parts[0], scope), target.text, value)
+        elif target.kind == "index" and target.parts[0] == Term("member", "modules", [name("sys")]):
+            self.note("mock", string(f"./{target.parts[-1].text}"))
         elif scope.is_shared:
             self.bind(target, from_table(value), scope, scope.span(statement))
         elif self.in_setup and target.kind == "name":
@@ -311,7 +319,7 @@ class Tracer(Evaluator):
             self._branch(self.value(term.parts[0], scope), term.parts[1:], scope)
         elif term.kind.startswith(_UPDATES) and term.parts:
             self._assign_local(term.parts[0], self.value(term, scope), scope)
-        elif term.kind != "group":
+        else:
             self._run_all(term.parts, scope)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from clawd_wrap.testcode.scopes import Binding, Helper, Namespace, Scope
 from clawd_wrap.testcode.syntax import template
-from clawd_wrap.testcode.terms import FROM_SETUP, FROM_TABLE, NULL, Term, called, lookup, operation, truth
+from clawd_wrap.testcode.terms import FROM_SETUP, FROM_TABLE, NULL, Term, called, lookup, operation, rows_of, truth
 from clawd_wrap.testcode.versions import Span
 
 _SELVES = ("self", "this", "cls", "static")
@@ -55,10 +55,10 @@ class Evaluator(abc.ABC):
         return binding.value if binding else None
 
     def _binding(self, name: str, scope: Scope) -> Binding | None:
-        found = (
-            (self.prepared.get(name) if around.is_shared else None) or around.own(name) for around in scope.outward()
-        )
-        return next(filter(None, found), None)
+        for around in scope.outward():
+            if found := (around.is_shared and self.prepared.get(name)) or around.own(name):
+                return found
+        return None
 
     def _member(self, term: Term, scope: Scope) -> Term:
         if is_own(term):
@@ -74,7 +74,7 @@ class Evaluator(abc.ABC):
 
     def _call(self, term: Term, scope: Scope) -> Term:
         written, *rest = term.parts
-        if written.kind == "member" and written.text in _CONVERSIONS:
+        if written.kind == "member" and written.text in _CONVERSIONS and (not rest or written.text == "entries"):
             return self.value(rest[0] if rest else written.parts[0], scope)
         callee, given = self.value(written, scope), [self.value(part, scope) for part in rest]
         if isinstance(callee, Helper):
@@ -103,7 +103,7 @@ class Evaluator(abc.ABC):
 
     def iterations(self, target: Term, items: Term, scope: Scope) -> list[Scope]:
         """A scope for each item of a table, or one for any item of something else."""
-        rows = items.parts if items.kind == "list" and items.parts else [Term("item", "", [items])]
+        rows = rows_of(items) or [Term("item", "", [items])]
         scopes = []
         for number, row in enumerate(rows):
             if target.kind == "entry" and row.kind != "pair":

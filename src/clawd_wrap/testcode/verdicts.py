@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from clawd_wrap.sdk.outcome import Failure, Outcome
-from clawd_wrap.testcode import expectations, names
-from clawd_wrap.testcode.collection import Test
-from clawd_wrap.testcode.comparison import Comparison, Match, demands_of, has_subtest, steps_of
+from clawd_wrap.testcode import doctests, expectations, names
+from clawd_wrap.testcode.cases import Test
+from clawd_wrap.testcode.comparison import Comparison, Match, demands_of
 from clawd_wrap.testcode.edits import Edits, Line
 from clawd_wrap.testcode.exclusions import Exclusions, Finding, new_skips
 from clawd_wrap.testcode.paths import Role
-from clawd_wrap.testcode.suite import UNREADABLE, Suite
+from clawd_wrap.testcode.suite import Found, Suite
 from clawd_wrap.testcode.tailoring import Tailoring, tailorings
+from clawd_wrap.testcode.tracing import UNREADABLE
 from clawd_wrap.testcode.versions import Change
 
 State = Literal["fixed", "rewritten", "vanished"]
@@ -40,7 +41,8 @@ def judge(change: Change, failures: Sequence[Failure], outcome: Outcome, root: s
     for suite in (before, after) if paths else ():
         homes = [path for failure in failures for path in suite.named_files(failure)]
         suite.files.fetch([*(path for path in paths if suite.role(path) is not Role.DOCUMENT), *homes])
-        suite.learn_homes(failures)
+    before.learn_homes(failures if paths else ())
+    after.homes = before.homes
     run = _Judge(Edits(before, after, paths), outcome)
     return {failure.name: run.verdict(failure) for failure in failures}
 
@@ -51,10 +53,11 @@ class _Judge:
         self._outcome = outcome
         self._comparison = Comparison(edits)
         self._exclusions = Exclusions(edits)
+        self._tables: dict[Test, Verdict] = {}
 
     def verdict(self, failure: Failure) -> Verdict:
         try:
-            verdict = self._by_syntax(failure) if self._needs_reading else FIXED
+            verdict = self._by_syntax(failure) if self._needs_reading else self._of_doctest(failure) or FIXED
         except UNREADABLE:
             verdict = None
         verdict = verdict or self._by_files(failure)
@@ -73,13 +76,33 @@ class _Judge:
 
     def _by_syntax(self, failure: Failure) -> Verdict | None:
         found = self._edits.before.find(failure)
-        if found is None or any(self._became_unreadable(test.path) for test in found.tests):
+        if found is None:
+            return self._of_doctest(failure)
+        if self._became_unreadable(found.tests[0].path) or not found.tests[0].is_readable:
             return None
+        return self._of_table(failure, found) if len(found.tests) > 1 else self._of_rows(failure, found)
+
+    def _of_table(self, failure: Failure, found: Found) -> Verdict:
+        """All the failures of a table whose rows cannot be told apart share a verdict."""
+        if (first := found.tests[0]) not in self._tables:
+            self._tables[first] = self._of_rows(failure, found)._replace(new_name=None)
+        return self._tables[first]
+
+    def _of_rows(self, failure: Failure, found: Found) -> Verdict:
         verdicts = [self._of_test(failure, test, found.subtest) for test in found.tests]
         worst = next((verdict for verdict in verdicts if verdict.state != "fixed"), verdicts[0])
         if worst.state == "vanished" and any(verdict.state != "vanished" for verdict in verdicts):
             return worst._replace(state="rewritten", reason="one of its cases was changed or removed", new_name=None)
         return worst
+
+    def _of_doctest(self, failure: Failure) -> Verdict | None:
+        edits = self._edits
+        for path in set(edits.before.named_files(failure)).intersection(edits.with_role(Role.SUBJECT)):
+            old = doctests.examples(path, edits.before.files.text(path) or "", failure)
+            new = doctests.condensed(edits.after.files.text(path) or "")
+            if path in edits.after.files.paths and any(example not in new for example in old):
+                return Verdict("rewritten", "an example in it was changed or removed", edits.lines_of(path))
+        return None
 
     def _became_unreadable(self, path: str) -> bool:
         return path in self._edits.after.files.paths and self._edits.after.tests(path) is None
@@ -110,7 +133,7 @@ class _Judge:
             return Verdict("vanished", "its case was removed", lines)
         if any(test.titles == old.titles for test in others) or failure.name in self._outcome.passed_names:
             return Verdict("rewritten", "it was replaced", lines)
-        return Verdict("vanished", "it was deleted, or is no longer a test", self._edits.lines([old.span], []))
+        return Verdict("vanished", "it was deleted, or is no longer a test", self._edits.lines(old.spans[:1], []))
 
     def _rows_before(self, old: Test) -> int:
         return sum(test.family == old.family for test in self._edits.before.tests(old.path) or ())
@@ -129,7 +152,7 @@ class _Judge:
         may_have_skipped = self._outcome.skipped or (self._outcome.skipped is None and not self._edits.changes_code)
         if any(skips) or (skips and may_have_skipped and not new_name) or new_name in self._outcome.skipped_names:
             return Finding("it is now skipped")
-        if match.loss and has_subtest(old, subtest) and not has_subtest(new, subtest):
+        if match.loss and old.has_subtest(subtest) and not new.has_subtest(subtest):
             return Finding("its case was removed")
         return self._exclusions.leaving_out(new)
 
@@ -155,11 +178,11 @@ class _Judge:
     def _holds_to(self, path: str, test: Test, subtest: str) -> bool:
         before, after = self._edits.before, self._edits.after
         if before.role(path) is not Role.EXPECTATION:
-            return expectations.is_expected_value(path, steps_of(test, subtest, "check"))
+            return expectations.is_expected_value(path, test.steps(subtest, "check"))
         lost = expectations.lost_entry(path, before.files.text(path) or "", after.files.text(path) or "", test)
         if lost is not None:
             return lost
-        steps = steps_of(test, subtest, "check", "action")
+        steps = test.steps(subtest, "check", "action")
         return expectations.is_named_after(path, test, subtest) or expectations.is_mentioned(path, steps)
 
     @functools.cached_property

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from clawd_wrap.testcode.terms import FALSE, TRUE, Term, arguments, called, chain, negation, walk
+from clawd_wrap.testcode.terms import FALSE, STAND_IN, TRUE, Term, arguments, called, chain, negation, walk
 
 _SKIPS = frozenset(
     [
@@ -127,4 +127,4 @@ def _received(call: Term) -> list[str]:
 
 
 def is_stand_in(term: Term) -> bool:
-    return any(part.kind == "call" and called(part) in _STAND_INS for part in walk(term))
+    return any(part is STAND_IN or (part.kind == "call" and called(part) in _STAND_INS) for part in walk(term))

@@ -9,7 +9,19 @@ from tree_sitter import Node
 from clawd_wrap.testcode import syntax
 from clawd_wrap.testcode.language import Case, Definition, Evaluate, Language, Role, positional
 from clawd_wrap.testcode.syntax import Reader, each, field_text, of_type, shape, text
-from clawd_wrap.testcode.terms import NOTHING, Term, arguments, called, chain, listed, lookup, name, string, walk
+from clawd_wrap.testcode.terms import (
+    NOTHING,
+    Term,
+    arguments,
+    called,
+    chain,
+    listed,
+    lookup,
+    name,
+    rows_of,
+    string,
+    walk,
+)
 
 _ROLES: dict[str, Role] = {
     **dict.fromkeys(["it", "test", "specify", "xit", "xtest", "fit"], "test"),
@@ -29,10 +41,6 @@ def _function(reader: Reader, node: Node) -> Term:
         body, value = Term("exit", "return", [body]), body
         body.line, body.end = value.line, value.end
     return Term("function", field_text(node, "name"), [listed(parameters), body, listed(())])
-
-
-def _shorthand(reader: Reader, node: Node) -> Term:
-    return Term("pair", "", [string(text(node)), name(text(node))])
 
 
 def _import(reader: Reader, node: Node) -> Term:
@@ -84,7 +92,7 @@ _RULES = {
     **each(syntax.leave, "return_statement continue_statement break_statement"),
     **each(syntax.ignored, "empty_statement type_annotation type_arguments"),
     **each(_function, "arrow_function function_expression function_declaration method_definition"),
-    **each(_shorthand, "shorthand_property_identifier shorthand_property_identifier_pattern"),
+    **each(syntax.shorthand, "shorthand_property_identifier shorthand_property_identifier_pattern"),
     **each(syntax.pair("key", "value"), "pair pair_pattern"),
     **each(syntax.only("pattern"), "required_parameter optional_parameter"),
     **each(shape("assign", "left", "right"), "assignment_expression assignment_pattern"),
@@ -133,10 +141,10 @@ def _modifiers(callee: Term) -> Iterator[Term]:
 
 def _cases(definition: Definition, title: str, evaluate: Evaluate) -> list[Case] | None:
     mark = next((mark for mark in definition.marks if called(mark) in ("each", "for") and arguments(mark)), None)
-    if mark is None or (rows := evaluate(mark.parts[1])).kind != "list":
+    if mark is None or (rows := rows_of(evaluate(mark.parts[1]))) is None:
         return None
     cases = []
-    for row in rows.parts:
+    for row in rows:
         values = row.parts if row.kind == "list" and all(part.kind != "pair" for part in row.parts) else (row,)
         cases.append(positional(_filled(title, values), definition, values if called(mark) == "each" else [row]))
     return cases

@@ -19,6 +19,7 @@ from clawd_wrap.testcode.terms import (
     listed,
     lookup,
     name,
+    rows_of,
     string,
     walk,
 )
@@ -70,6 +71,19 @@ def _conditional(reader: Reader, node: Node) -> Term:
     return Term("if", "", [condition, then, otherwise])
 
 
+def _comprehension(reader: Reader, node: Node) -> Term:
+    """As a function of its variables, whose names then do not matter."""
+    targets = [reader.field(clause, "left") for clause in of_type(node, "for_in_clause")]
+    body = Term("exit", "return", [listed(reader.inside(node))])
+    return Term("call", "", [name("<each>"), Term("function", "", [listed(targets), body, listed(())])])
+
+
+def _call(reader: Reader, node: Node) -> Term:
+    given = node.child_by_field_name("arguments")
+    is_bare = given is not None and given.type == "generator_expression"
+    return shape("call", "function", "arguments")(reader, node) if is_bare else syntax.call()(reader, node)
+
+
 def _imports(reader: Reader, node: Node) -> Term:
     module, found = field_text(node, "module_name"), []
     for item in node.children_by_field_name("name"):
@@ -90,6 +104,7 @@ _RULES = {
     **each(syntax.number, "integer float"),
     **each(syntax.leave, "return_statement continue_statement break_statement"),
     **each(syntax.ignored, "pass_statement line_continuation"),
+    **each(_comprehension, "generator_expression list_comprehension set_comprehension dictionary_comprehension"),
     **each(_imports, "import_statement import_from_statement"),
     **each(shape("assign", "name", "value"), "default_parameter typed_default_parameter"),
     **each(syntax.definition("function", "parameters", _decorators), "function_definition lambda"),
@@ -101,7 +116,7 @@ _RULES = {
     "concatenated_string": lambda reader, node: syntax.template(reader.inside(node)),
     "attribute": syntax.member("object", "attribute"),
     "subscript": shape("index", "value", "subscript"),
-    "call": syntax.call(),
+    "call": _call,
     "keyword_argument": syntax.pair("name", "value"),
     "pair": shape("pair", "key", "value"),
     "assignment": shape("assign", "left", "right"),
@@ -148,10 +163,10 @@ def _combined(title: str, rows: tuple[Case, ...]) -> Case:
 
 
 def _table(given: tuple[Term, ...]) -> list[Case] | None:
-    if len(given) < 2 or given[1].kind != "list":
+    if len(given) < 2 or (table := rows_of(given[1])) is None:
         return None
     names = [part.text for part in given[0].parts] or given[0].text.replace(",", " ").split()
-    rows = [_row(names, row, number) for number, row in enumerate(given[1].parts)]
+    rows = [_row(names, row, number) for number, row in enumerate(table)]
     ids = lookup(given, "ids") or NOTHING
     if ids.kind == "list" and len(ids.parts) == len(rows):
         return [row._replace(title=label.text) for row, label in zip(rows, ids.parts, strict=True)]

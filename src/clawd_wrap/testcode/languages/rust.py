@@ -57,11 +57,23 @@ def _marks(reader: Reader, node: Node) -> list[Term]:
     return reader.terms(item.named_children[0] for item in _attributes_before(node))
 
 
+def _is_compiled_out(reader: Reader, node: Node) -> bool:
+    return node.type == "expression_statement" and "skip" in map(called, _marks(reader, node))
+
+
+def _call(reader: Reader, node: Node) -> Term:
+    """`expect` is `unwrap` with a message."""
+    call = syntax.call()(reader, node)
+    if call.parts[0].kind == "member" and called(call) == "expect":
+        return Term("call", "", [Term("member", "unwrap", call.parts[0].parts)])
+    return call
+
+
 def _body(reader: Reader, node: Node) -> Term:
     """Its last expression is its value."""
 
     def parts() -> list[Term]:
-        found = reader.inside(node)
+        found = reader.terms(child for child in node.named_children if not _is_compiled_out(reader, child))
         is_value = found and not text(node)[:-1].rstrip().endswith((";", "}"))
         if is_value and node.parent and node.parent.type in ("function_item", "closure_expression"):
             value, found[-1] = found[-1], Term("exit", "return", [found[-1]])
@@ -122,7 +134,8 @@ _RULES = {
     "scoped_identifier": syntax.member("path", "name"),
     "generic_function": syntax.only("function"),
     "index_expression": syntax.holding("index"),
-    "call_expression": syntax.call(),
+    "call_expression": _call,
+    "shorthand_field_initializer": syntax.shorthand,
     "let_declaration": shape("assign", "pattern", "value"),
     "assignment_expression": shape("assign", "left", "right"),
     "if_expression": shape("if", "condition", "consequence", "alternative"),

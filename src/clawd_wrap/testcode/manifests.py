@@ -1,0 +1,61 @@
+"""Takes a manifest apart into what configures the tests and the rest."""
+
+import configparser
+import json
+import re
+import tomllib
+from typing import Any, NamedTuple
+
+RUNNERS = ("jest", "vitest", "mocha", "ava", "jasmine", "pytest", "rspec", "phpunit")
+_MANIFEST_KEYS = ("jest", "mocha", "ava", "vitest", "test")
+
+
+class Parts(NamedTuple):
+    tests: dict[str, str]
+    """Each setting or script that bears on tests, as text."""
+    rest: object
+
+
+def split(path: str, text: str) -> Parts:
+    try:
+        if path.endswith(".json"):
+            return _split_json(json.loads(text or "{}"))
+        if path.endswith(".toml"):
+            return _split_toml(tomllib.loads(text))
+        if path.endswith(".cfg"):
+            return _split_ini(text)
+    except (ValueError, AttributeError, configparser.Error):
+        return Parts({}, text)
+    lines = text.splitlines()
+    about_tests = [
+        line for line in lines if re.search(r"(?i)test|spec|jest|exclude", line) and not _is_dependency(line)
+    ]
+    return Parts({"": "\n".join(about_tests)}, [line for line in lines if line not in about_tests])
+
+
+def _is_dependency(line: str) -> bool:
+    return bool(re.search(r"Implementation|artifactId|PackageReference|<scope>|install", line))
+
+
+def _split_json(data: dict[str, Any]) -> Parts:
+    scripts = {f"scripts.{name}": str(script) for name, script in data.pop("scripts", {}).items()}
+    tests = {name: script for name, script in scripts.items() if "test" in name or set(script.split()) & set(RUNNERS)}
+    settings = {key: json.dumps(data.pop(key)) for key in _MANIFEST_KEYS if key in data}
+    return Parts(tests | settings, (data, {name: scripts[name] for name in scripts.keys() - tests.keys()}))
+
+
+def _split_toml(data: dict[str, Any]) -> Parts:
+    tests = {"pytest": data.get("tool", {}).pop("pytest", {}), "cargo": data.pop("test", [])}
+    targets = {key: data.get(table, {}).pop(key, None) for table, key in (("lib", "test"), ("package", "autotests"))}
+    rest = {key: value for key, value in data.items() if value}
+    return Parts(
+        {key: json.dumps(value, default=str) for key, value in (tests | targets).items() if value or value is False},
+        rest,
+    )
+
+
+def _split_ini(text: str) -> Parts:
+    parser = configparser.ConfigParser(interpolation=None)
+    parser.read_string(text)
+    sections = {name: dict(parser[name]) for name in parser.sections()}
+    return Parts({"pytest": json.dumps(sections.pop("tool:pytest", {})).replace("\\n", " ")}, sections)
