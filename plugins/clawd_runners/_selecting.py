@@ -37,6 +37,12 @@ def any_of(answers: Iterable[Answer]) -> Answer:
     return negated(all_of(map(negated, answers)))
 
 
+def agreed(answers: Iterable[Answer]) -> Answer:
+    """For a filter of which the last one wins: a selection does not keep their order. True if there is none."""
+    given = set(answers) or {True}
+    return given.pop() if len(given) == 1 else None
+
+
 def negated(answer: Answer) -> Answer:
     return None if answer is None else not answer
 

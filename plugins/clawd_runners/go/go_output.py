@@ -125,6 +125,8 @@ class GoTest(Reader):
         package.has_no_tests = "[no test" in match["rest"] or only_listed
         if package.opened_at is not None:
             self.shield(package.opened_at)
+        if " failed]" in match["rest"]:
+            self.run.fail_to_load(match["package"], match["rest"].strip(" []"))
         self._settle(match["package"], package, green=match["result"] != "FAIL")
 
     @on(rf'{_EVENT}(?P<action>pass|fail|skip){_PACKAGE}(?:,"Test":(?P<test>"{_STRING}"))?')
@@ -173,6 +175,7 @@ class GoTest(Reader):
             file, line = package.places.get(test, (None, None))
             file = file and file_in(name, file)
             self.run.fail(lead + test, file, line if file else None, name or None)
+            self.run.not_reached(f"{lead}{test}/")
         self.run.passes(self._names(lead, package.results["PASS"]))
         self.run.skips(self._names(lead, package.results["SKIP"]))
         verbose = package.results["PASS"] or package.results["SKIP"] or package.announced

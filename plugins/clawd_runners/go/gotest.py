@@ -15,7 +15,7 @@ def _select(arguments: Arguments) -> Selection:
     packages = arguments.operands + " ".join(arguments.values("--packages")).split()
     if not packages:
         packages = ["./..." if arguments.command.boss == "GOTESTSUM" and not arguments.has("--") else "."]
-    paths = [path for package in packages if (path := _path(package))]
+    paths = [path for package in packages if (path := package_path(package))]
     if len(paths) < len(packages):
         return arguments.selection(paths=(), filters=filters + packages)
     return arguments.selection(paths=paths, filters=filters)
@@ -27,7 +27,7 @@ def split_at_args(arguments: Arguments) -> tuple[Arguments, list[str]]:
     return Arguments(arguments.command, own), for_binary
 
 
-def _path(package: str) -> str | None:
+def package_path(package: str) -> str | None:
     """None for an import path, which only the module's name could place."""
     if package.endswith(".go"):
         return package
@@ -47,15 +47,15 @@ GO = Command(
         -count= -cpu= -parallel= -p= -timeout= -shuffle= -vet= -exec= -o= -mod= -modfile= -overlay= -pgo=
         -pkgdir= -toolexec= -buildmode= -compiler= -gcflags= -ldflags= -asmflags= -gccgoflags= -installsuffix=
         -covermode= -coverpkg= -coverprofile= -cpuprofile= -memprofile= -memprofilerate= -blockprofile=
-        -blockprofilerate= -mutexprofile= -mutexprofilefraction= -outputdir= -trace= -bench= -benchtime=
+        -blockprofilerate= -mutexprofile= -mutexprofilefraction= -outputdir= -trace= -benchtime=
         -fuzztime= -fuzzminimizetime=
     """,
     filters="""
         -test.run|-run= -test.skip|-skip= -test.short|-short -fuzz= -testify.m= -ginkgo.focus= -ginkgo.skip=
         -check.f=
     """,
-    variants="-tags=",
-    widening="-tags",
+    variants="-tags= -test.bench|-bench=",
+    widening="-tags -bench",
     idle="-c -n -list=",
     fail_fast="-failfast",
     chdir="-C=",
@@ -83,12 +83,18 @@ def clawd_rematch(boss: str, invocation: Invocation, failures: Sequence[Failure]
     ]
 
 
+def levels_of(failure: Failure) -> list[str]:
+    """A test's name and those of its subtests; nothing for a package that did not build."""
+    if failure.unit:
+        return [] if failure.name == failure.unit else failure.name.removeprefix(f"{failure.unit}.").split("/")
+    return failure.name.split("/") if failure.name.startswith(("Test", "Example", "Benchmark", "Fuzz")) else []
+
+
 def run_options(failures: Iterable[Failure]) -> dict[str, str]:
     """For each package, the -run that picks its failures. Empty if the package of one is not known."""
     patterns = defaultdict(list)
     for failure in failures:
         if not failure.unit or failure.unit.startswith("-"):
             return {}
-        levels = failure.name.removeprefix(f"{failure.unit}.").split("/")
-        patterns[failure.unit].append("/".join(f"^{literal(level)}$" for level in levels))
+        patterns[failure.unit].append("/".join(f"^{literal(level)}$" for level in levels_of(failure)))
     return {package: f"-run={'|'.join(tests)}" for package, tests in patterns.items()}

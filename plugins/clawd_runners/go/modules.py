@@ -11,10 +11,13 @@ def file_in(package: str, file: str) -> str | None:
     """The path from the module's root; None unless the package is in the working folder's module."""
     if posixpath.isabs(file):
         return file
+    folder = folder_of(package)
+    return None if folder is None else posixpath.join(folder, file)
+
+
+def folder_of(package: str) -> str | None:
     module = _module_here()
-    if module and f"{package}/".startswith(f"{module}/"):
-        return posixpath.join(package[len(module) + 1 :], file)
-    return None
+    return package[len(module) + 1 :] if module and f"{package}/".startswith(f"{module}/") else None
 
 
 def _module_here() -> str | None:

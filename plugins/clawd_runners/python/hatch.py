@@ -21,6 +21,7 @@ HATCH = Command(
     forwards="options",
     options=f"{PYTEST.options} -c|--cover -p|--parallel -r|--randomize --retries= --retry-delay= --cover-xml-output=",
     filters=f"{PYTEST.filters} -py|--python= -i|--include= -x|--exclude=",
+    shifting=PYTEST.shifting,
     variants="-a|--all --doctest-modules --doctest-glob=",
     widening="--all --doctest-modules --doctest-glob",
     idle=f"{PYTEST.idle} -s|--show",

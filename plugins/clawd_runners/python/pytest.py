@@ -37,6 +37,10 @@ PYTEST = Command(
         --testmon --picked --splits= --group= --shard-id= --num-shards= --test-group= --test-group-count=
         --benchmark-only --benchmark-skip
     """,
+    shifting="""
+        --last-failed --stepwise --stepwise-skip --testmon --picked --splits --group --shard-id --num-shards
+        --test-group --test-group-count
+    """,
     variants="-c|--config-file= --doctest-modules --doctest-glob=",
     widening="--doctest-modules --doctest-glob",
     idle="""

@@ -146,6 +146,8 @@ class Pytest(Reader):
                 self.run.passes([name])
         elif match["result"] == "ERROR" and "::" not in name:
             self.unloaded += 1
+            if not self.depth:
+                self.run.fail_to_load(name, match["rest"].partition(" - ")[2])
         else:
             if not self.listed:
                 self.run.forget_failures()
@@ -157,6 +159,14 @@ class Pytest(Reader):
         if not self.depth:
             self.run.stopped = True
             self.collection_failed = "during collection" in match["reason"]
+
+    @on(r"=+ xdist: (?:worker \S++ crashed and|maximum crashed workers)")
+    def workers_gone(self, match: re.Match[str]) -> None:
+        self.run.stopped |= not self.depth
+
+    @on(r"(?:FAIL Required test coverage of|ERROR: Coverage failure: )")
+    def coverage_gate(self, match: re.Match[str]) -> None:
+        self.run.gated |= not self.depth
 
     @on(rf"(?P<bar>=+ )?{_CLOSING}")
     def closing_line(self, match: re.Match[str]) -> None:

@@ -55,7 +55,7 @@ UNITTEST = Command(
 
 _TEST = r"(?P<method>[\w.]++) \((?P<owner>[\w.<>]++)\)"
 _RESULT = r"ok|FAIL|ERROR|skipped .*|expected failure|unexpected success"
-_FIXTURE = re.compile(r"\.(?:setUp|tearDown)(?:Class|Module)$")
+FIXTURE = re.compile(r"\.(?:setUp|tearDown)(?:Class|Module)$")
 _RULE = "=" * 70
 _NOT_LOADED = ("unittest.loader._FailedTest", "nose2.loader.")
 
@@ -119,14 +119,17 @@ class Unittest(Reader):
         self._open_report(match["method"])
         if match["owner"].startswith(_NOT_LOADED):
             self.unloaded += 1
+            self.run.fail_to_load(self.method.replace(".", "/") + ".py", "")
             return
         name = _full_name(self.method, match["owner"])
         # Two subtests can have the same parameters; a test that is reported twice failed in its tearDown too.
         if match["subtest"] and name + match["subtest"] in self.run.failures:
             self.namesakes += 1
         self.run.fail(name + (match["subtest"] or ""))
+        if not match["subtest"]:
+            self.run.not_reached(f"{name} ")
         if self.method.startswith("setUp"):
-            self.run.stopped = True
+            self.run.not_reached(f"{match['owner']}.")
         elif not self.method.startswith("tearDown") and self.run.failures:
             self.failing_tests.update(self.run.passing_room.take([name]))
 
@@ -209,12 +212,12 @@ def _full_name(method: str, owner: str) -> str:
 
 
 def _rerun_arguments(invocation: Invocation, failures: Sequence[Failure]) -> list[str]:
-    names = list(dict.fromkeys(_FIXTURE.sub("", failure.name.partition(" ")[0]) for failure in failures))
+    names = list(dict.fromkeys(FIXTURE.sub("", failure.name.partition(" ")[0]) for failure in failures))
     if invocation.boss == NOSE2.boss:
         arguments = Arguments.of(NOSE2, invocation)
         return [*names, *arguments.without_selection("--fail-fast"), *arguments.spelt("--start-dir"), "-v"]
     # A pattern also works where discovery found the module. Without a star, -k would match any longer name.
-    whole = {_FIXTURE.sub("", failure.name) for failure in failures if _FIXTURE.search(failure.name)}
+    whole = {FIXTURE.sub("", failure.name) for failure in failures if FIXTURE.search(failure.name)}
     patterns = [word for name in names for word in ("-k", f"*{name}.*" if name in whole else f"*{name}")]
     if invocation.boss == DJANGO.boss:
         return [*Arguments.of(DJANGO, invocation).without("-k", "--failfast"), "--verbosity=2", *patterns]

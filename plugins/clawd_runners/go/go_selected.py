@@ -1,0 +1,113 @@
+"""Which tests a `go test` command picks."""
+
+import functools
+import posixpath
+import re
+from collections.abc import Sequence
+
+from clawd_runners._selecting import (
+    Answer,
+    agreed,
+    all_of,
+    any_of,
+    decided,
+    from_root,
+    in_paths,
+    negated,
+    other_filters,
+    passed_to,
+    searches,
+    values,
+)
+from clawd_runners._shared import literal
+from clawd_runners.go.gotest import GO, levels_of, package_path
+from clawd_runners.go.gotestsum import GOTESTSUM
+from clawd_runners.go.modules import folder_of
+from clawd_wrap.api import Failure, Selection, hookimpl
+
+
+@hookimpl
+def clawd_selected(boss: str, selection: Selection, folder: str, failures: Sequence[Failure]) -> dict[str, bool] | None:
+    if boss not in (GO.boss, GOTESTSUM.boss):
+        return None
+    own = passed_to(GO, selection, folder)
+    return decided(failures, _Choice(own, folder).picks) if own else {}
+
+
+class _Choice:
+    def __init__(self, selection: Selection, folder: str) -> None:
+        self.selection, self.folder = selection, folder
+        others = other_filters(selection, "-run", "-skip")
+        self.packages = [word for word in others if not word.startswith("-") and " " not in word]
+        self.has_unknown_filter = len(self.packages) < len(others)
+        self.benchmarks = values(Selection(filters=tuple(one.lstrip("+") for one in selection.variants)), "-bench")
+        self.folder_of = functools.cache(folder_of)
+
+    def picks(self, failure: Failure) -> Answer:
+        package, levels = failure.unit or failure.name, levels_of(failure)
+        file = self._file(failure, package)
+        if self.packages:
+            place = any_of(self._is_package(word, package, file) for word in self.packages)
+        else:
+            place = in_paths(self.selection, file)
+        if not levels:
+            return place
+        return all_of([place, self._is_named(levels), None if self.has_unknown_filter else True])
+
+    def _file(self, failure: Failure, package: str) -> str | None:
+        """A file in the package's folder. The failure's own may be that of a helper."""
+        if (folder := self.folder_of(package)) is None:
+            return failure.file
+        return posixpath.normpath(posixpath.join(folder, posixpath.basename(failure.file or "_test.go")))
+
+    def _is_package(self, word: str, package: str, file: str | None) -> Answer:
+        if path := package_path(word):
+            path = from_root(self.folder, path)
+            return in_paths(Selection(() if path == "." else (path,)), file)
+        if word == package or (word.endswith("/...") and f"{package}/".startswith(word.removesuffix("..."))):
+            return True
+        return None if word in ("all", "work") or "..." in word.removesuffix("/...") or "$" in word else False
+
+    def _is_named(self, levels: list[str]) -> Answer:
+        is_benchmark = levels[0].startswith("Benchmark")
+        if is_benchmark and not self.benchmarks:
+            return False
+        wanted = self.benchmarks if is_benchmark else values(self.selection, "-run")
+        run = agreed(_matches(pattern, levels, partly=None) for pattern in wanted)
+        skips = filter(None, values(self.selection, "-skip"))
+        return all_of([run, agreed(negated(_matches(pattern, levels, partly=False)) for pattern in skips)])
+
+
+def _matches(pattern: str, levels: list[str], partly: Answer) -> Answer:
+    """`partly` is the answer for a test of which the pattern names only subtests."""
+    exact, alternatives = _alternatives(pattern)
+    if any(tuple(levels[:depth]) in exact for depth in range(1, len(levels) + 1)):
+        return True
+    return any_of(
+        all_of([*map(searches, parts, levels), True if len(parts) <= len(levels) else partly]) for parts in alternatives
+    )
+
+
+@functools.lru_cache(maxsize=16)
+def _alternatives(pattern: str) -> tuple[set[tuple[str, ...]], list[list[str]]]:
+    """Go splits at each `|` and `/` outside brackets. The set has the whole names, of which a rerun gives thousands."""
+    alternatives, depth, in_set, escaped = [[""]], 0, False, False
+    for character in pattern.replace(" ", "_"):
+        if not (escaped or depth or in_set) and character in "|/":
+            alternatives.append([""]) if character == "|" else alternatives[-1].append("")
+            continue
+        alternatives[-1][-1] += character
+        if not escaped:
+            in_set = character == "[" or (in_set and character != "]")
+            depth += 0 if in_set else (character == "(") - (character == ")")
+        escaped = character == "\\" and not escaped
+    exact = {tuple(map(_unquoted, parts)) for parts in alternatives if all(map(_is_exact, parts))}
+    return exact, alternatives
+
+
+def _unquoted(part: str) -> str:
+    return re.sub(r"\\(.)", r"\1", part[1:-1])
+
+
+def _is_exact(part: str) -> bool:
+    return part == f"^{literal(_unquoted(part))}$"
