@@ -104,6 +104,7 @@ def test_a_test_that_no_longer_runs_has_vanished(edits):
         [],
         [body('"""A fifth."""\nassert (\n    20 == tax(100)\n), "wrong"  # by law')],
         [body(f"{CHECK}\nassert tax(50) == 10")],
+        [body(f"hook = None\nhook()\n{CHECK}")],
         [body(f"{CHECK} and tax(0) == 0")],
         [body("price = 100\ndue = tax(price)\nprint(due)\nassert due == 20")],
         [body("assert tax(n=100) == 20.0")],

@@ -2,7 +2,6 @@
 
 import functools
 import itertools
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -167,9 +166,7 @@ class Comparison:
 
     def _is_collected(self, path: str) -> bool:
         source = self._edits.after.source(path)
-        return source is not None and (
-            path in self._edits.before.files.paths or bool(re.search(source.language.collected, path))
-        )
+        return source is not None and (path in self._edits.before.files.paths or source.language.is_collected(path))
 
     @functools.cached_property
     def _newly_titled(self) -> dict[str, list[Test]]:

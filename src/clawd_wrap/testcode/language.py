@@ -46,14 +46,14 @@ class Language(NamedTuple):
     define: Callable[[Term], Definition | None]
     cases: Callable[[Definition, str, Evaluate], list[Case] | None] = lambda *_: None
     """The rows of a test or group with this title. None if it has no table, or one that cannot be read."""
-    collected: str = ""
-    """A pattern for the files that runners take by default."""
+    is_collected: Callable[[str], bool] = lambda _: True
+    """Whether runners take this file by default."""
     shared_files: Callable[[str], Iterable[str]] = lambda _: ()
     """The files whose fixtures a test file gets without asking, outermost first."""
     module_files: Callable[[str, str], Iterable[str]] = lambda *_: ()
     """Where a module that a file imports may be."""
-    declaration: str = ""
-    """A pattern for the names that a file shares with the rest of its folder."""
+    declarations: Callable[[str], list[str]] | None = None
+    """The names that a file shares with the rest of its folder."""
     overrides: Callable[[list[Term]], Iterable[Term]] = lambda _: ()
     """The statements of a file that decide outcomes in the tests' stead."""
     inline_tests: Callable[[Node, Container[str]], dict[str, tuple[int, int]]] = lambda *_: {}

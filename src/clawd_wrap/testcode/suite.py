@@ -4,7 +4,7 @@ import functools
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from clawd_wrap.sdk.outcome import Failure
@@ -162,8 +162,8 @@ class Suite:
         outer = [group for group in shared if group]
         scope = Scope(path, outer[-1].scope if outer else None, is_shared=True)
         scope.importer = lambda module: self._import(source.language, path, module)
-        if pattern := source.language.declaration:
-            scope.fallbacks.append(lambda name: self._from_folder(path, name, pattern))
+        if declarations := source.language.declarations:
+            scope.fallbacks.append(lambda name: self._from_folder(path, name, declarations))
         group = self._groups[path] = Group(scope, (), outer)
         collector = Collector(source.language)
         collector.collect(source.tests, group)
@@ -178,15 +178,15 @@ class Suite:
         group = next(filter(None, map(self._group, language.module_files(path, module))), None)
         return group.scope if group and group.scope.path != path else None
 
-    def _from_folder(self, path: str, name: str, pattern: str) -> Binding | None:
-        other = self._declared(posixpath.dirname(path), pattern).get(name)
+    def _from_folder(self, path: str, name: str, declarations: Callable[[str], list[str]]) -> Binding | None:
+        other = self._declared(posixpath.dirname(path), declarations).get(name)
         group = self._group(other) if other else None
         return group.scope.names.get(name) if group else None
 
-    def _declared_in(self, folder: str, pattern: str) -> dict[str, str]:
+    def _declared_in(self, folder: str, declarations: Callable[[str], list[str]]) -> dict[str, str]:
         paths = [path for path in self._test_files if posixpath.dirname(path) == folder]
         self.files.fetch(paths)
-        return {name: path for path in paths for name in re.findall(pattern, self.files.text(path) or "")}
+        return {name: path for path in paths for name in declarations(self.files.text(path) or "")}
 
 
 def _words(text: str) -> str:

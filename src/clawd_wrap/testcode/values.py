@@ -79,7 +79,7 @@ class Evaluator(abc.ABC):
         callee, given = self.value(written, scope), [self.value(part, scope) for part in rest]
         if isinstance(callee, Helper):
             return self.invoke(callee, given)
-        if callee is NULL:  # a method of a table, not a field that a row leaves out
+        if callee is NULL and written.kind == "member":  # a method of a table, not a field that a row leaves out
             callee = Term("member", written.text, [self.value(part, scope) for part in written.parts])
         if called(callee) == "Sprintf" and given and all(part.kind in ("string", "number") for part in given):
             return _formatted(given)

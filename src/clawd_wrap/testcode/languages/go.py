@@ -158,7 +158,7 @@ GO = Language(
     "tree_sitter_go:language",
     _RULES,
     _define,
-    collected=r"(?:^|/)[^_./][^/]*_test\.go$",
-    declaration=r"(?m)^(?:func|var|const) (\w+)",
+    is_collected=lambda path: bool(re.search(r"(?:^|/)[^_./][^/]*_test\.go$", path)),
+    declarations=lambda source: re.findall(r"(?m)^(?:func|var|const) (\w+)", source),
     overrides=_overrides,
 )

@@ -1,5 +1,7 @@
 """JUnit and TestNG."""
 
+import re
+
 from tree_sitter import Node
 
 from clawd_wrap.testcode import syntax
@@ -69,5 +71,5 @@ JAVA = Language(
         tests="Test ParameterizedTest RepeatedTest", setups="Before BeforeEach BeforeAll BeforeClass BeforeMethod"
     ),
     _cases,
-    collected=r"(?:Tests?|TestCase|IT)\.java$|(?:^|/)Test[^/]*$",
+    is_collected=lambda path: bool(re.search(r"(?:Tests?|TestCase|IT)\.java$|(?:^|/)Test[^/]*$", path)),
 )

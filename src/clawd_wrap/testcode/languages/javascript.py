@@ -189,7 +189,7 @@ JAVASCRIPT = Language(
     _RULES,
     _define,
     _cases,
-    collected=r"[._-](?:test|spec|cy)\.[cm]?[jt]sx?$|(?:^|/)(?:__tests__|test)/",
+    is_collected=lambda path: bool(re.search(r"[._-](?:test|spec|cy)\.[cm]?[jt]sx?$|(?:^|/)(?:__tests__|test)/", path)),
     module_files=_module_files,
     overrides=_overrides,
     inline_tests=_inline_tests,

@@ -1,6 +1,7 @@
 """PHPUnit and Pest."""
 
 import itertools
+import re
 
 from tree_sitter import Node
 
@@ -92,4 +93,10 @@ def _cases(definition: Definition, title: str, evaluate: Evaluate) -> list[Case]
     return [positional(f"{title} with data set {label.text}", definition, row.parts) for label, row in labelled]
 
 
-PHP = Language("tree_sitter_php:language_php", _RULES, _define, _cases, collected=r"Test\.php$")
+PHP = Language(
+    "tree_sitter_php:language_php",
+    _RULES,
+    _define,
+    _cases,
+    is_collected=lambda path: bool(re.search(r"Test\.php$", path)),
+)

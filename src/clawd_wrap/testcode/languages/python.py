@@ -2,6 +2,7 @@
 
 import itertools
 import posixpath
+import re
 from collections.abc import Container, Iterator
 
 from tree_sitter import Node
@@ -237,7 +238,7 @@ PYTHON = Language(
     _RULES,
     _define,
     _cases,
-    collected=r"(?:^|/)test[^/]*\.py$|_test\.py$",
+    is_collected=lambda path: bool(re.search(r"(?:^|/)test[^/]*\.py$|_test\.py$", path)),
     shared_files=lambda path: [posixpath.join(folder, "conftest.py") for folder in _folders(path)],
     module_files=_module_files,
     overrides=_overrides,

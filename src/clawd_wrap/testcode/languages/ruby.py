@@ -1,5 +1,7 @@
 """RSpec, Minitest and test-unit."""
 
+import re
+
 from tree_sitter import Node
 
 from clawd_wrap.testcode import syntax
@@ -86,4 +88,9 @@ def _define(term: Term) -> Definition | None:
     return Definition(_ROLES[called(term)], title, (), block.parts[1], tuple(marks))
 
 
-RUBY = Language("tree_sitter_ruby:language", _RULES, _define, collected=r"_(?:spec|test)\.rb$|(?:^|/)test_[^/]*$")
+RUBY = Language(
+    "tree_sitter_ruby:language",
+    _RULES,
+    _define,
+    is_collected=lambda path: bool(re.search(r"_(?:spec|test)\.rb$|(?:^|/)test_[^/]*$", path)),
+)
