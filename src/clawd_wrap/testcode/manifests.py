@@ -1,9 +1,7 @@
 """Takes a manifest apart into what configures the tests and the rest."""
 
-import configparser
 import json
 import re
-import tomllib
 from typing import Any, NamedTuple
 
 RUNNERS = ("jest", "vitest", "mocha", "ava", "jasmine", "pytest", "rspec", "phpunit")
@@ -21,10 +19,10 @@ def split(path: str, text: str) -> Parts:
         if path.endswith(".json"):
             return _split_json(json.loads(text or "{}"))
         if path.endswith(".toml"):
-            return _split_toml(tomllib.loads(text))
+            return _split_toml(text)
         if path.endswith(".cfg"):
             return _split_ini(text)
-    except (ValueError, AttributeError, configparser.Error):
+    except (ValueError, AttributeError):
         return Parts({}, text)
     lines = text.splitlines()
     about_tests = [
@@ -44,7 +42,10 @@ def _split_json(data: dict[str, Any]) -> Parts:
     return Parts(tests | settings, (data, {name: scripts[name] for name in scripts.keys() - tests.keys()}))
 
 
-def _split_toml(data: dict[str, Any]) -> Parts:
+def _split_toml(text: str) -> Parts:
+    import tomllib  # slow to load, and a manifest seldom changes
+
+    data = tomllib.loads(text)
     tests = {"pytest": data.get("tool", {}).pop("pytest", {}), "cargo": data.pop("test", [])}
     targets = {key: data.get(table, {}).pop(key, None) for table, key in (("lib", "test"), ("package", "autotests"))}
     rest = {key: value for key, value in data.items() if value}
@@ -55,7 +56,12 @@ def _split_toml(data: dict[str, Any]) -> Parts:
 
 
 def _split_ini(text: str) -> Parts:
+    import configparser
+
     parser = configparser.ConfigParser(interpolation=None)
-    parser.read_string(text)
+    try:
+        parser.read_string(text)
+    except configparser.Error as error:
+        raise ValueError(error) from error
     sections = {name: dict(parser[name]) for name in parser.sections()}
     return Parts({"pytest": json.dumps(sections.pop("tool:pytest", {})).replace("\\n", " ")}, sections)
