@@ -165,3 +165,9 @@ def test_an_empty_line_without_its_space_does_not_shift_the_others():
 def test_a_build_step_goes_on_after_a_pause():
     log = buildkit("pytest", RED, 1).replace(b"#8 1.003", b"#8 ...\n\n#8 [test 3/3] RUN pytest\n#8 1.003", 1)
     assert seen(log) == [("test", "pytest", "failed", 1)]
+
+
+def test_a_line_that_gitlab_continues_keeps_its_space():
+    first, second = b"2026-03-04T05:06:07.123456Z 01O ", b"\n2026-03-04T05:06:07.123456Z 01O+"
+    log = prefixed(RED, first).replace(b"2 f", b"2 " + second + b"f")
+    assert outcome_of(log).failed == 2

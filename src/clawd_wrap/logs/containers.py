@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Protocol
 
 from clawd_wrap.logs.findings import Place
-from clawd_wrap.logs.prefixes import COLOURS, by_lead, leads_most_lines, line_start
+from clawd_wrap.logs.prefixes import COLOURS, by_lead, first_lines, leads_most_lines, line_start
 from clawd_wrap.logs.runs import Call, call_of
 from clawd_wrap.logs.steps import Step
 from clawd_wrap.output.lines import plain
@@ -82,9 +82,12 @@ class Containers:
 
 
 def _shows_compose(block: bytes) -> bool:
-    if _ATTACHING.search(block) or (b"|" in block and _NUMBERED_SERVICES.search(block)):
+    if b"\nAttaching to " in block and _ATTACHING.search(block):
         return True
-    return b"|" in block and block.count(b"\n") > 2 and leads_most_lines(_SERVICE_LINE, block)
+    if b"|" not in block:
+        return False
+    leads_most = block.count(b"\n") > 2 and leads_most_lines(_SERVICE_LINE, first_lines(block))
+    return leads_most or bool(_NUMBERED_SERVICES.search(block))
 
 
 class _BuildStep:
@@ -99,7 +102,7 @@ class _BuildStep:
         done = 0
         for match in _STATUS.finditer(block):
             self._output(block[done : match.start()])
-            self._status(match[1].decode(errors="replace"))
+            self._status(match[1].decode(errors="replace").rstrip())
             done = match.end()
         self._output(block[done:])
 

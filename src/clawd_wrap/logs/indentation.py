@@ -29,7 +29,7 @@ def margin_of(start: bytes, call: Call, *, may_have_prose: bool) -> bytes:
 
 def without_margin(block: bytes, margin: bytes) -> bytes:
     if bare := margin.rstrip():  # a quoted line that is empty has lost its space
-        return re.sub(b"\n(?:%s|%s$)" % (re.escape(margin), re.escape(bare)), b"\n", block, flags=re.MULTILINE)
+        return re.sub(b"\n(?:%s|%s *+$)" % (re.escape(margin), re.escape(bare)), b"\n", block, flags=re.MULTILINE)
     return block.replace(b"\n" + margin, b"\n") if margin else block
 
 

@@ -6,7 +6,7 @@ import re
 from clawd_wrap.logs.ci import Markers
 from clawd_wrap.logs.containers import Containers
 from clawd_wrap.logs.findings import Place
-from clawd_wrap.logs.prefixes import Timestamps, by_lead, leads_most_lines, line_start
+from clawd_wrap.logs.prefixes import Timestamps, by_lead, first_lines, leads_most_lines, line_start
 from clawd_wrap.logs.steps import Steps
 
 _COLUMNS = r"[^\t\n]{1,300}+\t[^\t\n]{1,300}+\t"
@@ -28,8 +28,8 @@ class Job:
         self._branches: dict[bytes, None] = {}
 
     def feed(self, block: bytes) -> None:
-        if not self._place.depth:
-            self._in_columns = self._in_columns or bool(_GH_SIGN.match(block)) or leads_most_lines(_GH_SIGN, block)
+        if not (self._place.depth or self._in_columns):
+            self._in_columns = bool(_GH_SIGN.match(block)) or leads_most_lines(_GH_SIGN, first_lines(block))
         if self._in_columns:
             block = self._route(_GH, block)
         block = self._timestamps.strip(block)

@@ -1,13 +1,15 @@
 """What CI systems and containers put before every line."""
 
+import itertools
+import operator
 import re
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Mapping
 
 COLOURS = r"(?>(?:\x1b\[[0-9;]*+[mK])*)"
 _SAMPLE = 8192
 _SAMPLE_LINES = 30
-_FEW = 6
 _CLOCK = r"\d\d:\d\d:\d\d"
 _INSTANT = rf"\d\d\d\d-\d\d-\d\d[T ]{_CLOCK}(?>(?:[.,]\d++)?)(?>(?:Z|[+-]\d\d:?\d\d)?)"
 
@@ -16,9 +18,14 @@ def line_start(pattern: str) -> re.Pattern[bytes]:
     return re.compile(rf"\n(?:{pattern})".encode(), re.MULTILINE)
 
 
-def leads_most_lines(pattern: re.Pattern[bytes], block: bytes) -> bool:
-    sample = list(filter(None, block[:_SAMPLE].split(b"\n")))[:_SAMPLE_LINES]
-    return len(pattern.findall(b"\n".join([b"", *sample]))) * 2 > len(sample)
+def first_lines(block: bytes) -> bytes:
+    """A sample of those that are not empty."""
+    lines = block[:_SAMPLE].split(b"\n", 2 * _SAMPLE_LINES)[: 2 * _SAMPLE_LINES]
+    return b"\n".join([b"", *itertools.islice(filter(None, lines), _SAMPLE_LINES)])
+
+
+def leads_most_lines(pattern: re.Pattern[bytes], sample: bytes) -> bool:
+    return len(pattern.findall(sample)) * 2 > sample.count(b"\n")
 
 
 def by_lead(pattern: re.Pattern[bytes], block: bytes) -> Mapping[bytes, bytes]:
@@ -27,22 +34,26 @@ def by_lead(pattern: re.Pattern[bytes], block: bytes) -> Mapping[bytes, bytes]:
 
 
 def _by_few_leads(pattern: re.Pattern[bytes], block: bytes) -> dict[bytes, bytes] | None:
-    """If the leads of the first lines lead all the lines, each is one search for a literal."""
-    sample = block[: block.rfind(b"\n", 0, _SAMPLE // 4)]
-    leads = list(dict.fromkeys(pattern.findall(sample)))
+    """If the leads of the first lines are as wide as each other and lead all the lines, no pattern is needed."""
+    leads = list(dict.fromkeys(pattern.findall(block[: block.rfind(b"\n", 0, _SAMPLE // 4)])))
     # The lead of an empty line may be cut short, and then is the start of another.
     whole = all(lead.removesuffix(b"\x1b[0m")[-1:].isspace() for lead in leads)
-    nested = any(one != other and one.startswith(other) for one in leads[:_FEW] for other in leads[:_FEW])
-    if not (0 < len(leads) <= _FEW and whole and block.startswith(b"\n")) or nested:
+    if not (len(set(map(len, leads))) == 1 and whole and block.startswith(b"\n")):
         return None
-    lines = block.count(b"\n")
     if len(leads) == 1:
         text = block.replace(b"\n" + leads[0], b"\n")
-        return {leads[0]: text} if len(block) - len(text) == lines * len(leads[0]) else None
-    found = {lead: re.findall(b"\n%s(.*)" % re.escape(lead), block) for lead in leads}
-    if sum(map(len, found.values())) != lines:
-        return None
-    return {lead: b"\n" + b"\n".join(own) for lead, own in found.items()}
+        return {leads[0]: text} if len(block) - len(text) == block.count(b"\n") * len(leads[0]) else None
+    parts = _sorted_by_lead(block, leads)
+    texts = {lead: part.replace(b"\n" + lead, b"\n") for lead, part in parts.items()}
+    return texts if sum(map(len, parts.values())) == len(block) else None
+
+
+def _sorted_by_lead(block: bytes, leads: list[bytes]) -> dict[bytes, bytes]:
+    """A stable sort parts the lines in half the time of a search for each lead."""
+    key = operator.itemgetter(slice(len(leads[0])))
+    lines = sorted(block.split(b"\n"), key=key)
+    spans = {lead: slice(bisect_left(lines, lead, key=key), bisect_right(lines, lead, key=key)) for lead in leads}
+    return {lead: b"\n" + b"\n".join(lines[span]) for lead, span in spans.items()}
 
 
 def _by_any_leads(pattern: re.Pattern[bytes], block: bytes) -> dict[bytes, bytes]:
@@ -84,7 +95,8 @@ class Timestamps:
         # Jenkins stamps only the part of a build that asks for it.
         if self._jenkins and not self._layers and (found := next(filter(lambda s: s.search(block), _JENKINS), None)):
             return found
-        return next((s for s in _STAMPS if leads_most_lines(s, block)), None)
+        sample = first_lines(block)
+        return next((stamp for stamp in _STAMPS if leads_most_lines(stamp, sample)), None)
 
 
 def _without(stamp: re.Pattern[bytes], block: bytes) -> bytes:

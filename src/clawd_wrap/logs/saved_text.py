@@ -11,6 +11,7 @@ _SAMPLE = 8192
 # How `cat -v`, `gh`, an editor, an old Windows console and a web page show the escape character.
 _ESCAPE_SIGNS = tuple(sign.encode() for sign in ("^[", "␛", "←", "\ufffd"))
 _SHOWN_ESCAPE = re.compile(r"(?:\^\[|␛|←|�)(?=\[(?:[0-9;?]++[A-Za-z]|[A-Km](?!-))|\]\d{1,4};|\(B)".encode())
+_AFTER_SPACE = re.compile(rb"\n(?<= \n)")  # twice as fast as a search for both characters
 _BARE_RESET = re.compile(rb"\[(?:0|39)m")
 _BARE_COLOUR = re.compile(rb"\[(?=[0-9;]{1,20}+m)")
 
@@ -21,7 +22,7 @@ def blocks(chunks: Iterable[bytes]) -> Iterator[bytes]:
     for block in _whole_lines(chunks):
         if not block.isascii():
             block = code_page.restore(block.replace(codecs.BOM_UTF8, b""))  # GitHub starts each step with a mark
-        yield _without_trailing_spaces(_with_escapes(without_error_records(block)))
+        yield _with_escapes(without_error_records(block))
 
 
 def _whole_lines(chunks: Iterable[bytes]) -> Iterator[bytes]:
@@ -51,7 +52,8 @@ def _with_escapes(block: bytes) -> bytes:
     return block
 
 
-def _without_trailing_spaces(block: bytes) -> bytes:
-    if b" \n" in block or block.endswith((b" ", b"\t")):
+def without_trailing_spaces(block: bytes) -> bytes:
+    """For when the prefixes are off: GitLab continues a line after its space, and others end in one."""
+    if _AFTER_SPACE.search(block) or block.endswith(b" "):
         return b"\n".join(map(bytes.rstrip, block.split(b"\n")))
     return block

@@ -5,6 +5,7 @@ from typing import Protocol
 
 from clawd_wrap.logs.findings import Place
 from clawd_wrap.logs.runs import Call, LoggedRun
+from clawd_wrap.logs.saved_text import without_trailing_spaces
 from clawd_wrap.output.scanner import Scanner
 
 _HELD_LIMIT = 1 << 18
@@ -32,7 +33,7 @@ class Step:
         self._size = 0
 
     def feed(self, block: bytes) -> None:
-        block = self._nested.divert(block)
+        block = without_trailing_spaces(self._nested.divert(block))
         if not self._scanner:
             if not block.strip():
                 return

@@ -64,8 +64,9 @@ def _compile(active: tuple[type[Dialect], ...]) -> _Search:
     signs = [(kind, sign) for kind in _DIALECTS if kind not in active for sign in kind.signs]
     rules = [(kind, rule) for kind in active for rule in marked_rules(kind)]
     patterns = [*(sign for _, sign in signs), *(rule.pattern for _, rule in rules)]
-    starts = re.escape("".join(sorted({start for kind in _DIALECTS for start in kind.starts})))
-    search = any_line(patterns).pattern.replace("\n", f"\n(?=[{starts}])", 1)
+    characters = re.escape("".join(sorted({start for kind in _DIALECTS for start in kind.starts})))
+    starts = "|".join([f"[{characters}]", *(word for kind in _DIALECTS for word in kind.words)])
+    search = any_line(patterns).pattern.replace("\n", f"\n(?={starts})", 1)
     return re.compile(search.encode(), re.MULTILINE), [*((kind, None) for kind, _ in signs), *rules]
 
 

@@ -16,6 +16,8 @@ class Dialect:
     """Line starts that only this system prints."""
     starts: ClassVar[str]
     """Every character with which a sign or marker can begin."""
+    words: ClassVar[tuple[str, ...]] = ()
+    """Other beginnings, whose first character starts too many ordinary lines."""
     header: ClassVar[tuple[bytes, bytes] | None] = None
     """How a marker of several lines opens and closes."""
 

@@ -18,9 +18,9 @@ class ClassicBuilder(Dialect):
     def instruction(self, match: re.Match[str]) -> None:
         self.step = self.steps.open(instruction_call(match["instruction"]))
 
-    @on(r" ---> (?:Using cache|Running in \w++)$")
+    @on(r" ---> (?:Using cache|Running in \w++) *+$")
     def container(self, match: re.Match[str]) -> None:
-        if match[0].endswith("cache"):
+        if "Using cache" in match[0]:
             self.steps.end(self.step)
 
     @on(rf"{COLOURS}(?: ---> Removed|Removing) intermediate container .*")
@@ -28,8 +28,8 @@ class ClassicBuilder(Dialect):
         self.steps.end(self.step, 0)
 
     @on(
-        rf"{COLOURS}The command '.* returned a non-zero code: (?P<status>\d{{1,10}})$",
-        r"Error: building at STEP .* exit status (?P<status>\d{1,10})$",
+        rf"{COLOURS}The command '.* returned a non-zero code: (?P<status>\d{{1,10}}) *+$",
+        r"Error: building at STEP .* exit status (?P<status>\d{1,10}) *+$",
     )
     def failure(self, match: re.Match[str]) -> None:
         self.steps.end(self.step, int(match["status"]))

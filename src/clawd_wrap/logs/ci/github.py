@@ -40,7 +40,7 @@ class GitHub(Dialect):
         else:  # a group of the script's own
             self.steps.current.feed(self.restore(f"\n{match[0]}".encode()))
 
-    @on(r"Post job cleanup\.$", r"Cleaning up orphan processes$")
+    @on(r"Post job cleanup\. *+$", r"Cleaning up orphan processes *+$")
     def clean_up(self, match: re.Match[str]) -> None:
         self.steps.end(self.step, 0)
 

@@ -12,7 +12,7 @@ class Jenkins(Dialect):
     signs = (r"\[Pipeline\] ", r"Started by (?:user|timer|upstream|an SCM|GitHub|GitLab|remote)")
     starts = "[S+EsA"
 
-    @on(r"\[Pipeline\] (?:sh|bat|powershell|pwsh)$", rf"{_SHELL}.*")
+    @on(r"\[Pipeline\] (?:sh|bat|powershell|pwsh) *+$", rf"{_SHELL}.*")
     def shell_step(self, match: re.Match[str]) -> None:
         self.moves = []
         self.steps.open()
@@ -27,10 +27,10 @@ class Jenkins(Dialect):
     def traced(self, match: re.Match[str]) -> None:
         self.echo(match[0], match["command"])
 
-    @on(r"(?:ERROR: )?script returned exit code (?P<status>-?\d{1,10})$")
+    @on(r"(?:ERROR: )?script returned exit code (?P<status>-?\d{1,10}) *+$")
     def failure(self, match: re.Match[str]) -> None:
         self.steps.end(self.step, int(match["status"]))
 
-    @on(r"Sending interrupt signal to process$", r"Aborted by .*")
+    @on(r"Sending interrupt signal to process *+$", r"Aborted by .*")
     def aborted(self, match: re.Match[str]) -> None:
         self.steps.end(self.steps.current, cut_short=True)

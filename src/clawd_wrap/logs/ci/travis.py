@@ -13,7 +13,8 @@ _MARKS = rf"(?>(?:{_MARK}){{1,8}}){COLOURS}"
 
 class Travis(Dialect):
     signs = (_MARK,)
-    starts = "t\x1bTN"
+    starts = "\x1bTN"
+    words = ("travis_",)
 
     @on(rf"{_MARKS}\$ (?P<command>[^\r\n]*+).*")
     def command(self, match: re.Match[str]) -> None:
