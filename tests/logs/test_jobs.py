@@ -171,3 +171,11 @@ def test_a_line_that_gitlab_continues_keeps_its_space():
     first, second = b"2026-03-04T05:06:07.123456Z 01O ", b"\n2026-03-04T05:06:07.123456Z 01O+"
     log = prefixed(RED, first).replace(b"2 f", b"2 " + second + b"f")
     assert outcome_of(log).failed == 2
+
+
+@pytest.mark.parametrize(
+    "start",
+    [b"Started by user a\n[shop] $ /opt/bin/pytest -q\n", b"travis_fold:end:install\r\n$ /opt/bin/pytest -q\r\n"],
+)
+def test_freestyle_jenkins_and_older_travis_show_the_command(start):
+    assert seen(start + RED) == [("", "/opt/bin/pytest -q", "failed", None)]

@@ -1,13 +1,14 @@
 """Enters the runs of a saved log in the ledger: one entry a suite, so that no job can clear another's failures."""
 
+import functools
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from clawd_wrap.base.text import shorten
 from clawd_wrap.compare.coverage import covers
 from clawd_wrap.ledger.examining import Case, examine
 from clawd_wrap.ledger.once import numbered_key
-from clawd_wrap.ledger.places import locate, rebase_outcome, rebase_selection
+from clawd_wrap.ledger.places import Place, locate, rebase_outcome, rebase_selection
 from clawd_wrap.ledger.run import Run
 from clawd_wrap.ledger.witness import with_invocation
 from clawd_wrap.logs.runs import LoggedRun
@@ -19,33 +20,32 @@ _COMMAND_LIMIT = 500
 
 def examine_scan(found: Sequence[LoggedRun], *, cwd: str, now: float, key: str, log: str | None) -> list[Case]:
     """`key` is the digest of the log's bytes, by which it counts once."""
-    runs = []
+    runs, find = [], functools.cache(locate)  # a build can have thousands of reports
     for own in grouped(found, lambda logged: logged.outcome.boss):
-        placed = [(logged, _placed(logged, cwd, now)) for logged in own]
+        placed = [(logged, _placed(logged, cwd, now, find)) for logged in own]
         for number, suite in enumerate(grouped(placed, lambda pair: pair[1].folder)):
             runs.append(_as_one(suite)._replace(key=numbered_key(key, number), log=log))
     return examine(runs)
 
 
-def _placed(logged: LoggedRun, cwd: str, now: float) -> Run:
+def _placed(logged: LoggedRun, cwd: str, now: float, find: Callable[[str, str], Place]) -> Run:
     """The run as seen from its suite's root."""
     outcome, command = logged.outcome, logged.call.line.replace("\n", "; ")
     if not logged.own_spelling:  # under other names, the known failures would look fixed
-        outcome = outcome._replace(failures=(), passed_names=frozenset(), skipped_names=frozenset())
+        outcome = outcome._replace(failures=(), passed_names=frozenset(), skipped_names=frozenset(), retried=())
     unplaced = Run(outcome, "scan", cwd, now, command)
     run = with_invocation(unplaced, logged.call.invocations)
-    if not _is_within(cwd, run.folder):
+    if not _is_within(find(cwd, "").project, os.path.join(cwd, run.folder)):
         run = with_invocation(unplaced, ())
     run = run.masked()
-    place = locate(os.path.join(cwd, run.folder), outcome.boss or "")
+    place = find(os.path.join(cwd, run.folder), outcome.boss or "")
     outcome, selection = rebase_outcome(run.outcome, place), rebase_selection(run.selection, place)
     return run._replace(outcome=outcome, selection=selection, folder=place.root)
 
 
-def _is_within(cwd: str, folder: str) -> bool:
+def _is_within(project: str, folder: str) -> bool:
     """A folder of the machine that wrote the log means nothing here."""
-    path = os.path.realpath(os.path.join(cwd, folder))
-    project = locate(cwd, "").project
+    path = os.path.realpath(folder)
     return os.path.isdir(path) and os.path.commonpath([path, project]) == project
 
 

@@ -47,13 +47,14 @@ class Findings:
         self._likeliest: tuple[tuple[bool, bool, int], Callable[[int], list[LoggedRun]]] | None = None
         catalog.offers()  # a broken plugin is named before any progress is shown
         self._rooms = Room(FAILING_CHARACTERS), Room(PASSING_CHARACTERS)
+        self._readers_room = Room(PASSING_CHARACTERS)  # or each job collects as many names as the whole log may keep
         self._cause_room = Room(_CAUSE_CHARACTERS)
         self._overflow: dict[Hashable, list[LoggedRun]] = {}
         self._jobs = 0
 
     def scanner(self, call: Call) -> Scanner:
         self.steps_read += 1
-        return Scanner(call.invocations)
+        return Scanner(call.invocations, room=self._readers_room)
 
     def count_job(self, change: int) -> None:
         self._jobs += change

@@ -13,6 +13,7 @@ from clawd_wrap.registry.catalog import Card, Kind, card_of
 from clawd_wrap.sdk.reader import Reader
 from clawd_wrap.sdk.rules import Rule
 from clawd_wrap.sdk.selection import Invocation
+from clawd_wrap.sdk.tally import Room
 
 
 class ReaderGroup:
@@ -87,8 +88,10 @@ class ReaderGroup:
 class ReaderChoice:
     """Which readers a command calls for, and whose boss their results are."""
 
-    def __init__(self, invocations: Sequence[Invocation], runner: str | None, cards: Sequence[Card]) -> None:
-        self._cards = cards
+    def __init__(
+        self, invocations: Sequence[Invocation], runner: str | None, cards: Sequence[Card], room: Room | None
+    ) -> None:
+        self._cards, self._room = cards, room
         self._runner_bosses = {card.boss for card in cards if not card.is_launcher}
         self.invocations = [self._forced(runner, invocations)] if runner else list(invocations)
         self.bosses = list(dict.fromkeys(invocation.boss for invocation in self.invocations))
@@ -124,7 +127,10 @@ class ReaderChoice:
 
     def _make(self, kind: Kind) -> Reader:
         called_as = self._called_as(card_of(kind))
-        return kind(called_as[0].argv if len(called_as) == 1 else ())
+        reader = kind(called_as[0].argv if len(called_as) == 1 else ())
+        if self._room:
+            reader.share_room(self._room)
+        return reader
 
     def _forced(self, runner: str, invocations: Sequence[Invocation]) -> Invocation:
         boss = runner.upper()

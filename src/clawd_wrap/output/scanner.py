@@ -14,7 +14,7 @@ from clawd_wrap.registry.catalog import Kind, card_of
 from clawd_wrap.sdk.outcome import Outcome, Progress
 from clawd_wrap.sdk.reader import LauncherReader, Reader
 from clawd_wrap.sdk.selection import Invocation
-from clawd_wrap.sdk.tally import Tally
+from clawd_wrap.sdk.tally import Room, Tally
 
 _INTERRUPTED = {128 + number for number in (signal.SIGHUP, signal.SIGINT, signal.SIGKILL, signal.SIGTERM)}
 
@@ -34,9 +34,11 @@ class Scanner:
         *,
         runner: str | None = None,
         readers: Sequence[Kind] | None = None,
+        room: Room | None = None,
     ) -> None:
+        """`room` is for the names of passing tests, where several scanners share one."""
         cards = catalog.cards() if readers is None else list(map(card_of, readers))
-        self._choice = ReaderChoice(invocations, runner, cards)
+        self._choice = ReaderChoice(invocations, runner, cards, room)
         self._marks = [card.repaints for card in cards if card.repaints]
         self._streams: dict[int, Lines] = {}
         self._router = Router(self._choice)

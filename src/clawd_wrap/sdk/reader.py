@@ -139,6 +139,10 @@ class Reader:
     def read_stop(self, match: re.Match[str]) -> None:
         self.run.stopped = True
 
+    def share_room(self, passing: Room) -> None:
+        """Keep passing names out of a room that other readers use too."""
+        self._rooms, self.run.passing_room = (self._rooms[0], passing), passing
+
     def _make_room(self) -> None:
         self._rooms = Room(FAILING_CHARACTERS), Room(PASSING_CHARACTERS)
 

@@ -23,8 +23,9 @@ class Jenkins(Dialect):
         if not match[0].startswith(("[Pipeline] }", "[Pipeline] //", "[Pipeline] End of")):
             self.steps.current.owns_exit = False
 
-    @on(r"\+ (?P<command>.+)")
+    @on(r"\+ (?P<command>.+)", r"\[[^\]\n]{1,200}\] \$ (?P<command>.+)")
     def traced(self, match: re.Match[str]) -> None:
+        """By the shell, or by a build step of a freestyle job."""
         self.echo(match[0], match["command"])
 
     @on(r"(?:ERROR: )?script returned exit code (?P<status>-?\d{1,10}) *+$")
