@@ -34,6 +34,7 @@ WAYS = {
     "padded": lambda log: b"".join(line.ljust(100) + b"\n" for line in log.splitlines()),
     "cat -v": lambda log: log.replace(b"\x1b", b"^[").replace(b"\n", b"^M\n"),
     "from a web page": lambda log: log.replace(b"\x1b", "\ufffd".encode()),
+    "no-break spaces": lambda log: log.replace(b"  ", "\xa0 ".encode()),
     "without escapes": lambda log: log.replace(b"\x1b", b""),
 }
 

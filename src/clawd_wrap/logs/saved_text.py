@@ -12,6 +12,7 @@ _SAMPLE = 8192
 _ESCAPE_SIGNS = tuple(sign.encode() for sign in ("^[", "␛", "←", "\ufffd"))
 _SHOWN_ESCAPE = re.compile(r"(?:\^\[|␛|←|�)(?=\[(?:[0-9;?]++[A-Za-z]|[A-Km](?!-))|\]\d{1,4};|\(B)".encode())
 _AFTER_SPACE = re.compile(rb"\n(?<= \n)")  # twice as fast as a search for both characters
+_NO_BREAK = "\N{NO-BREAK SPACE}".encode()
 _BARE_RESET = re.compile(rb"\[(?:0|39)m")
 _BARE_COLOUR = re.compile(rb"\[(?=[0-9;]{1,20}+m)")
 
@@ -22,6 +23,7 @@ def blocks(chunks: Iterable[bytes]) -> Iterator[bytes]:
     for block in _whole_lines(chunks):
         if not block.isascii():
             block = code_page.restore(block.replace(codecs.BOM_UTF8, b""))  # GitHub starts each step with a mark
+            block = _with_plain_spaces(block)
         yield _with_escapes(without_error_records(block))
 
 
@@ -50,6 +52,18 @@ def _with_escapes(block: bytes) -> bytes:
     if b"^" in block and b"^M\n" in block:
         block = block.replace(b"^M\n", b"\n").removesuffix(b"^M").replace(b"^M", b"\r")
     return block
+
+
+def _with_plain_spaces(block: bytes) -> bytes:
+    """A web page keeps a layout with no-break spaces. One between two words may be part of a test's name."""
+    if _NO_BREAK not in block:
+        return block
+    lines = block.split(b"\n")
+    return b"\n".join(line.replace(_NO_BREAK, b" ") if _is_laid_out(line) else line for line in lines)
+
+
+def _is_laid_out(line: bytes) -> bool:
+    return b" " not in line or any(run in b" " + line for run in (b" " + _NO_BREAK, _NO_BREAK + b" ", _NO_BREAK * 2))
 
 
 def without_trailing_spaces(block: bytes) -> bytes:

@@ -139,10 +139,6 @@ class Reader:
     def read_stop(self, match: re.Match[str]) -> None:
         self.run.stopped = True
 
-    def share_room(self, passing: Room) -> None:
-        """Keep passing names out of a room that other readers use too."""
-        self._rooms, self.run.passing_room = (self._rooms[0], passing), passing
-
     def _make_room(self) -> None:
         self._rooms = Room(FAILING_CHARACTERS), Room(PASSING_CHARACTERS)
 
@@ -150,6 +146,10 @@ class Reader:
         self.run = Tally(*self._rooms)
         self.run.trusts_exit = self.silent_pass
         self.begin()
+
+    def share_room(self, passing: Room) -> None:
+        """Keep passing names out of a room that other readers use too."""
+        self._rooms, self.run.passing_room = (self._rooms[0], passing), passing
 
 
 class LauncherReader(Reader):

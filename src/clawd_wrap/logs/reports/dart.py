@@ -17,7 +17,7 @@ def parse(chunks: Iterator[bytes], results: Results) -> bytes:
     """Reads up to the last event, and returns what follows it in its chunk."""
     events, held = _Events(results), b""
     for chunk in chunks:
-        *lines, held = (held + chunk).split(b"\n")
+        *lines, held = (held + chunk).replace(b"\r", b"\n").split(b"\n")
         if max(map(len, [*lines[:1], held])) > TOKEN_LIMIT:
             raise too_long("the JSON has an event")
         for at, line in enumerate(lines):

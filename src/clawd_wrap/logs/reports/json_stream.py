@@ -13,7 +13,7 @@ from clawd_wrap.logs.reports.results import Results
 _STRING = "the JSON has a string"
 _LIST_LIMIT = 100
 _KEPT_DEPTH = 8
-_COUNT_LIMIT = 10**9
+_COUNT_DIGITS = 10
 # JavaScript writes half a character where a string was cut, and the parser refuses that.
 _SURROGATES = re.compile(rb"(\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|\\\\)|\\u[dD][89a-fA-F]\w\w")
 _OPEN_ESCAPE = re.compile(rb"(?:\\u[dD][89abAB]\w\w)?(?:\\(?:u\w{0,3})?)?\Z")
@@ -36,7 +36,8 @@ class Entry:
         return [value for value in values if isinstance(value, str)] if isinstance(values, list) else []
 
     def count(self, key: str) -> int:
-        return value if isinstance(value := self._values.get(key), int) and 0 < value < _COUNT_LIMIT else 0
+        digits = str(self._values.get(key)).removesuffix(".0")
+        return int(digits) if digits.isascii() and digits.isdigit() and len(digits) < _COUNT_DIGITS else 0
 
     def flag(self, key: str) -> bool | None:
         return value if isinstance(value := self._values.get(key), bool) else None
@@ -90,7 +91,9 @@ def _fault_in(parser: Any, data: bytes) -> str:
         parser.send(data)
     except (ijson.JSONError, ValueError, ArithmeticError) as error:
         reason = error.args[0] if error.args else ""
-        return (reason.decode(errors="replace") if isinstance(reason, bytes) else str(error)).partition("\n")[0] or "?"
+        what, _, where = (reason.decode(errors="replace") if isinstance(reason, bytes) else str(error)).partition("\n")
+        near = " ".join(where.partition("\n")[0].split())
+        return f"{what.rstrip('.')}, near {near!r}" if near else what or type(error).__name__
     return ""
 
 

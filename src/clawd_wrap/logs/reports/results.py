@@ -115,6 +115,8 @@ class Results:
 
     def _count(self, case: Case) -> None:
         self._counts[case.state] += 1
+        if not case.name:
+            return
         if case.state == "failed":
             self.run.fail(case.name, case.file, case.line)
         elif case.state == "skipped":
