@@ -1,6 +1,6 @@
 # shellcheck shell=sh
 # The statusline's fast path, sourced by the installed command. While nothing has changed it prints a frame that
-# Python drew ahead (claude/display/frames.py has the file's format), and starts no program but `date`.
+# Python drew ahead (agents/claude/display/frames.py has the file's format), and starts no program but `date`.
 #
 # Arguments: this file, the user's own statusline command or nothing, its interval, then the words that start clawd.
 
@@ -65,24 +65,32 @@ files_are_unchanged() {
   done
 }
 
-pick_frame() {
-  read -r start schedule
-  now=$(date +%s)
-  case $start:$now in :* | 0* | *: | *[!0-9:]*) return 1 ;; esac
-  # shellcheck disable=SC2086 # one word a second
-  set -- $schedule
-  [ "$now" -ge "$start" ] && [ $((now - start)) -lt $# ] || return 1
-  shift $((now - start))
-  frame=$1
+# Sets `picked` to the word that the first argument numbers, from 0, among the others.
+pick() {
+  case $1 in '' | 0?* | *[!0-9]*) return 1 ;; esac
+  [ "$1" -lt $(($# - 1)) ] && shift $(($1 + 1)) && picked=$1
 }
 
-# A frame such as ",2,7," lists the numbers of its rows in rising order.
+pick_frame() {
+  IFS= read -r transcript && read -r start schedule && read -r distinct || return 1
+  now=$(date +%s)
+  case $start:$now in :* | 0* | *: | *[!0-9:]*) return 1 ;; esac
+  # Only the transcript tells of a turn that the user broke off.
+  # shellcheck disable=SC3013 # every sh has -nt, and POSIX has since 2024
+  [ $((now - start)) -ge 15 ] && [ "$transcript" -nt "$frames" ] && return 1
+  # shellcheck disable=SC2086 # lists of words
+  pick $((now - start)) $schedule && pick "$picked" $distinct
+}
+
+# Reads no further than the last row that it needs.
 print_frame() {
-  number=0 rows=
-  while [ "$frame" != , ]; do
-    IFS= read -r line || return 1
-    case $frame in ",$number,"*) rows=$rows$line$newline frame=${frame#",$number"} ;; esac
-    number=$((number + 1))
+  rows='' IFS=,
+  for number in ${picked#-}; do
+    until pick "$number" "$@"; do
+      IFS= read -r line || return 1
+      set -- "$@" "$line"
+    done
+    rows=$rows$picked$newline
   done
   printf %s "$rows"
 }

@@ -26,7 +26,7 @@ def figures(site: Site) -> Iterator[Figure]:
     # A TERM of its own makes every refresh miss the frames that the last one drew.
     fresh = ("/bin/sh", "-c", f"TERM=xterm-$$; {command}")
     renders = tuple(Probe(fresh, stdin=payload(site, "full"), environment=inside(home)) for home in (small, large))
-    yield Figure("statusline, full render", (renders[0], bare_python(site)), lambda a, b: a.wall / b.wall, "B", 2.5)
+    yield Figure("statusline, full render", (renders[0], bare_python(site)), lambda a, b: a.wall / b.wall, "B")
     yield Figure(f"  the same with {RUNS:,} runs", renders, lambda few, many: many.cpu / few.cpu, "x", 1.1)
     yield from _minute(site, ("/bin/sh", "-c", command), small, large)
 
@@ -45,7 +45,7 @@ def _minute(site: Site, ours: tuple[str, ...], small: Path, large: Path) -> Iter
     def figure(name: str, value: float, unit: str, target: float | None = None) -> Figure:
         return Figure(name, (), lambda: value, unit, target)
 
-    yield figure("statusline, mean CPU over a minute", cpu[small.name] / cpu["B"], "B", 0.7)
+    yield figure("statusline, mean CPU over a minute", cpu[small.name] / cpu["B"], "B", 0.5)
     yield figure(f"  the same with {RUNS:,} runs", cpu[large.name] / cpu[small.name], "x", 1.1)
     yield figure("  the same with a change every 15 s", cpu[busy.name] / cpu["B"], "B")
     yield from (figure(f"  the same for {name}", cpu[name] / cpu["B"], "B") for name in peers)

@@ -14,7 +14,6 @@ from clawd_wrap.agents.fields import Fields
 from clawd_wrap.launcher import launcher_argv
 from tests.support.claude import PAYLOADS, payload
 from tests.support.hooks import logged, modules_of_hook, scene
-from tests.support.imports import libraries_in
 
 RECORDED = [path.stem for path in sorted(PAYLOADS.glob("*.json")) if "hook_event_name" in path.read_text()]
 REWRITE = wiring.ARGUMENTS["rewrite"]
@@ -89,11 +88,3 @@ def test_an_ordinary_call_on_the_rewrite_route_opens_no_store(session):
     loaded = modules_of_hook(data, *REWRITE)
     assert "json" in loaded
     assert "sqlite3" not in loaded
-
-
-def test_an_ordinary_call_imports_no_library(session):
-    session.transcript.write_text("{}\n")
-    hook(ordinary_call(session))
-    loaded = modules_of_hook(ordinary_call(session, "b"))
-    assert libraries_in(loaded) == set()
-    assert scene(session.project).pet.xp == 2

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from clawd_wrap.agents.claude.install import wiring
+from clawd_wrap.launcher import launcher_argv
 from tests.support import programs
 
 DRIVE = Path(__file__).with_name("drive.py")
@@ -24,7 +25,7 @@ def payload(name, **changes):
 
 def hook_settings(route=wiring.DEFAULT_ROUTE):
     """Claude Code settings with clawd's hooks and nothing else."""
-    return {"hooks": wiring.hooks(route, programs.CLAWD + " hook")}
+    return {"hooks": wiring.installed_hooks(route, launcher_argv())}
 
 
 def doubled_hook_settings():

@@ -6,8 +6,9 @@ the events that need them.
 
 import os
 
-from clawd_wrap.agents import tool_calls, turn_start
+from clawd_wrap.agents import spool, tool_calls, turn_start
 from clawd_wrap.agents.adapter import Session
+from clawd_wrap.agents.catch_up import catch_up
 from clawd_wrap.agents.events import (
     Answered,
     Compacted,
@@ -30,6 +31,7 @@ from clawd_wrap.store import bosses, documents, reading
 
 
 def handle(session: Session, event: Event, reply: Reply) -> None:
+    catch_up()
     if isinstance(event, PromptSubmitted | ToolUsed | Answered | SessionEnded):
         _collect_sandboxed_runs(session)
     match event:
@@ -127,6 +129,7 @@ def _end(session: Session, ended: SessionEnded, reply: Reply) -> None:
             documents.put(update.db, "cleared", _client(session), session.id, lapses_at=session.now + DAY)
         else:
             bosses.dismiss(update.db, session.id)
+    spool.close(session.id)
 
 
 def _client(session: Session) -> str:

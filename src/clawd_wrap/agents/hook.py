@@ -57,18 +57,19 @@ def take_stream(stream: int) -> int:
 
 def respond(data: bytes, agent: str = DEFAULT_AGENT, route: str = "") -> Response:
     with _logging_faults():
-        return _respond(agent_named(agent).adapter(_parse(data), time.time(), route))
+        return _respond(agent, agent_named(agent).adapter(_parse(data), time.time(), route))
     return Response()
 
 
-def _respond(adapter: Adapter) -> Response:
+def _respond(agent: str, adapter: Adapter) -> Response:
     adapter.before()
     if not (events := adapter.events()):
         return Response(adapter.encode(Reply()))
     # Only now, because a hook before a tool has no event, and comes with every call.
-    from clawd_wrap.agents import chores, handlers
+    from clawd_wrap.agents import chores, handlers, spool
 
     session, reply = adapter.session(), Reply()
+    spool.write_checks(agent, session.id, session.transcript, session.sandbox_folders)
     for event in events:
         handlers.handle(session, event, reply)
     with _logging_faults():  # the store already holds the reply as given

@@ -9,9 +9,12 @@ from typing import Any
 
 from clawd_wrap.agents import settings_file
 from clawd_wrap.agents.settings_file import SettingsFile, Values
+from clawd_wrap.base.bundled import bundled
 from clawd_wrap.install import changes
 from clawd_wrap.install.changes import Change, Receipt
 
+AFTER_TOOL_SCRIPT = "plugins/claude-code/hooks/after-tool.sh"
+"""It serves every client, and lies in the plugin because a plugin can use only its own files."""
 ABSENT = object()
 
 
@@ -75,23 +78,32 @@ class HookEntries:
         return None if receipt and receipt.original is None and not values else file.holding(values)
 
 
-def hook_command(launcher: list[str]) -> str:
-    """Silent once clawd is gone. Python exits 2 on a missing script, and that status blocks a tool call."""
-    python, script = shlex.quote(launcher[0]), shlex.quote(launcher[-1])
-    return f"[ -x {python} ] && [ -f {script} ] || exit 0; exec {shlex.join(launcher)} hook"
+def hook_command(launcher: list[str], *arguments: str) -> str:
+    """Shell code that runs `clawd hook`."""
+    return f"{_guard(launcher)}exec {shlex.join([*launcher, 'hook', *arguments])}"
+
+
+def after_tool_command(launcher: list[str], *arguments: str) -> str:
+    """The same behind the script that spares an ordinary call Python. It is sourced, which saves a process."""
+    script, words = shlex.quote(bundled(AFTER_TOOL_SCRIPT)), shlex.join([*launcher, "hook", *arguments])
+    return f'{_guard(launcher)}set -- {words}; [ -r {script} ] && . {script}; exec "$@"'
 
 
 def launcher_of(hook: object) -> list[str] | None:
-    """What starts clawd in one of our hooks; None for any other hook."""
+    """The Python and the script of a hook of ours; None for any other. Every version's begin with the guard."""
     command = hook.get("command") if isinstance(hook, dict) else None
     if not isinstance(command, str) or "clawd_wrap/launcher.py" not in command:
         return None
     try:
-        words = shlex.split(command)
-        launcher = words[words.index("exec") + 1 : words.index("hook")]
+        _, _, python, _, _, _, _, script, *_ = shlex.split(command)
     except ValueError:
         return None
-    return launcher if launcher and command.startswith(hook_command(launcher)) else None
+    return [python, script] if command.startswith(_guard([python, script])) else None
+
+
+def _guard(launcher: list[str]) -> str:
+    """Silent once clawd is gone. Python exits 2 on a missing script, and that status blocks a tool call."""
+    return f"[ -x {shlex.quote(launcher[0])} ] && [ -f {shlex.quote(launcher[-1])} ] || exit 0; "
 
 
 def our_hooks(values: Values) -> dict[str, list[Values]]:

@@ -10,6 +10,7 @@ import time
 
 from clawd_wrap.agents import session_state
 from clawd_wrap.agents.adapter import Session
+from clawd_wrap.agents.catch_up import catch_up
 from clawd_wrap.agents.session_state import BLOCKED, FINISHED, SessionState
 from clawd_wrap.base import faults
 from clawd_wrap.base.text import plural, shorten
@@ -44,6 +45,7 @@ def remind_later(session: Session) -> None:
 
 def _waits_until(due: float, session: Session, waiting: SessionState) -> bool:
     while True:
+        catch_up()
         with reading() as db:
             current = session_state.load(db, session.id)
         if (current.phase, current.since) != (waiting.phase, waiting.since) or not session.client_is_alive():

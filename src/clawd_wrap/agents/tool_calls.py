@@ -19,7 +19,8 @@ _SUBJECT_LIMIT = 100_001
 def count(update: Update, used: ToolUsed) -> bool:
     """Returns whether it was a shell command that had not been paid before."""
     session = update.session
-    if not session.subagent or update.state.phase == BLOCKED:
+    is_late = session.now < update.state.since  # it waited in the spool while the session moved on
+    if not is_late and (not session.subagent or update.state.phase == BLOCKED):
         update.state.enter(WORKING, session.now)
     if not size_of(session.transcript):
         call = used.call._replace(subject=mask_command(used.call.subject[:_SUBJECT_LIMIT]))

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from clawd_wrap.agents import session_state
+from clawd_wrap.agents import session_state, spool
 from clawd_wrap.agents.adapter import Session
 from clawd_wrap.agents.events import Reply
 from clawd_wrap.agents.model_requests import ModelRequests
 from clawd_wrap.agents.session_state import Memory
-from clawd_wrap.game.pet import DAY, Effect
+from clawd_wrap.game.pet import DAY, XP_PER_LEVEL, Effect
 from clawd_wrap.pet.feeding import Meal, feed
 from clawd_wrap.pet.projects import project_of
 from clawd_wrap.store import Db, pets, sessions, writing
@@ -55,6 +55,12 @@ class Update:
             self.memory.cwd = session.cwd
         self.memory.save(self.db, session.id, session.now)
         session_state.save(self.db, session.id, self.state, session.now)
+        # The call that reaches a level, and one that has news to carry, need a reply.
+        spool.set_room(session.id, 0 if self._has_news() else XP_PER_LEVEL - 1 - meal.after.xp % XP_PER_LEVEL)
+
+    def _has_news(self) -> bool:
+        has_toasts = not self.session.has_toast_display and session_state.waiting_toasts(self.db, self.session.id)
+        return bool(has_toasts) or sessions.last_run_id(self.db, self.session.id) > self.memory.told
 
     def _feed(self) -> Meal:
         effects = self._requests.effects + self.effects

@@ -58,6 +58,9 @@ def clawd(ctx: click.Context) -> None:
 
     Start with `clawd demo`, or `clawd run -- pytest`. Each command has --help.
     """
+    from clawd_wrap.agents.catch_up import catch_up  # --help and --version open no store
+
+    catch_up()
     if ctx.invoked_subcommand is None:
         from clawd_wrap.cli.status import status_command
 

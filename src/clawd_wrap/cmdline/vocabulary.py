@@ -18,14 +18,18 @@ def may_run_tests(line: str) -> bool:
     joined = line.replace("\\\r\n", "").replace("\\\n", "")
     text = (line if joined == line else f"{line} {joined}").replace('$"', "").translate(_SPLITS)
     words = set(text.split())
-    known = cache.remember("vocabulary", (plugins_stamp(), switched_off()), _vocabulary)
     names = words | {plain_name(word) for word in words}
     glued = [word for word in names if word.startswith("-")]  # python -mpytest
     return any(
         (name in names or any(word.endswith(name) for word in glued))
         and (not (whole or pieces) or not words.isdisjoint(whole) or any(piece in text for piece in pieces))
-        for name, whole, pieces in known
+        for name, whole, pieces in vocabulary()
     )
+
+
+def vocabulary() -> list[tuple[str, list[str], list[str]]]:
+    """Each runner's name, with the whole words and the pieces of words of which a test run must have one."""
+    return cache.remember("vocabulary", (plugins_stamp(), switched_off()), _vocabulary)
 
 
 def plugins_stamp() -> list[tuple[str, tuple[int, int, int] | None]]:
@@ -41,7 +45,6 @@ def plain_name(program: str) -> str:
 
 
 def _vocabulary() -> list[tuple[str, list[str], list[str]]]:
-    """Each runner's name, with the whole words and the pieces of words of which a test run must have one."""
     import re
 
     from clawd_wrap.registry.catalog import offers

@@ -4,6 +4,8 @@ import os
 import shlex
 import time
 
+from clawd_wrap.agents.catch_up import catch_up
+from clawd_wrap.agents.spool import set_room
 from clawd_wrap.base import faults
 from clawd_wrap.base.environment import claude_session, spool_folder
 from clawd_wrap.cmdline.detect import detect_argv
@@ -99,9 +101,12 @@ class Recorder:
             self._keep_for_later(runs, error)
 
     def _enter(self, cases: list[Case]) -> None:
+        catch_up(patience=1)
         with writing(patience=_STORE_PATIENCE) as db:
             self._progress.stop(db)
             records = enter(db, cases)
+            if records and (session := claude_session()):
+                set_room(session, 0)  # its next hook has news to carry
         self._records = records or self._records
 
     def _as_run(self, outcome: Outcome) -> Run:

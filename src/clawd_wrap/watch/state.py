@@ -5,6 +5,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+from clawd_wrap.agents.catch_up import catch_up
 from clawd_wrap.base import faults
 from clawd_wrap.base.cache import file_stamp
 from clawd_wrap.game.pet import lay
@@ -64,6 +65,7 @@ class Follower:
             threading.Thread(target=self.check_in, daemon=True).start()
 
     def _read(self, now: float) -> State:
+        catch_up(patience=1)
         settings = load_settings()
         try:
             with reading(patience=1) as db:

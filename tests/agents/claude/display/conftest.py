@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -44,10 +45,8 @@ class Installed:
         return Path(session_file(self.payload["session_id"], "frames"))
 
     def _first_second(self):
-        return int(self.frames.read_bytes().split(b" ,")[0].split()[-1]) if self._has_frames() else 1
-
-    def _has_frames(self):
-        return self.frames.exists() and b" ," in self.frames.read_bytes()
+        schedule = self.frames.exists() and re.search(rb"(?m)^([0-9]{10}) ", self.frames.read_bytes())
+        return int(schedule[1]) if schedule else 1
 
     def _add_program(self, name, script):
         (self.folder / name).write_text(f"#!/bin/sh\n{script}\n")

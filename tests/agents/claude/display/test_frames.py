@@ -1,5 +1,6 @@
 """The frames file, and shell/statusline.sh which plays it."""
 
+import json
 import os
 import subprocess
 import time
@@ -46,20 +47,31 @@ def test_nothing_is_evaluated(refresh, project, shell):
     assert list(project.iterdir()) == []
 
 
-def test_a_long_run_follows_a_quiet_one_and_marks_ripen_within_it(refresh):
+def test_one_render_lasts_two_minutes_and_marks_ripen_within_it(refresh):
     set_pane(session_state.FINISHED, seconds_ago=80)
-    refresh.payload["cost"]["total_cost_usd"] = 0  # saving a new cost is a change
-    refresh()
-    refresh.later = 15
-    assert "✓" in refresh()[0] and refresh.started_python
+    assert "✓" in refresh()[0]  # it saves a new cost, which must not outdate its own frames
     faces = set()
-    for refresh.later in range(50, 60):
+    for refresh.later in range(110, 120):
         faces.add(row := refresh()[0])
         assert "!" in row and not refresh.started_python
     assert len(faces) > 1
 
 
-@pytest.mark.parametrize("later", [-1, -86400, 60, 86400])
+def test_during_a_turn_only_a_transcript_that_grew_ends_the_frames_early(refresh, tmp_path):
+    set_pane(session_state.WORKING)
+    refresh(transcript_path=str(transcript := tmp_path / "chat.jsonl"))
+    refresh.later = 100
+    assert "⋯" in refresh()[0] and not refresh.started_python
+    notice = {"type": "user", "message": {"content": [{"text": "[Request interrupted by user]"}]}}
+    transcript.write_text(f"{json.dumps(notice)}\n")
+    os.utime(transcript, (0, time.time() + 2))
+    refresh.later = 14
+    assert "⋯" in refresh()[0] and not refresh.started_python
+    refresh.later = 15
+    assert "⋯" not in refresh()[0]
+
+
+@pytest.mark.parametrize("later", [-1, -86400, 120, 86400])
 def test_a_clock_that_jumps_gets_fresh_frames(refresh, later):
     refresh()
     refresh.later = later
@@ -105,7 +117,7 @@ def test_the_mods_first_beat_is_seen_despite_an_old_one(refresh):
 
 def test_a_cut_file_is_drawn_again(refresh):
     refresh()
-    refresh.frames.write_bytes(refresh.frames.read_bytes()[:-5])
+    refresh.frames.write_bytes(refresh.frames.read_bytes().partition(b"CLAWD")[0])
     assert len(refresh()) == 2 and refresh.started_python
 
 

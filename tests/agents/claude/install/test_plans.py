@@ -186,14 +186,15 @@ def test_on_a_terminal_it_asks(project, settings, answer, said):
     assert settings.exists() == (answer == "y")
 
 
-def test_the_hook_command_quotes_its_paths_and_is_silent_once_they_are_gone(tmp_path):
+@pytest.mark.parametrize("command_for", [hook_entries.hook_command, hook_entries.after_tool_command])
+def test_a_hook_quotes_its_paths_and_is_silent_once_they_are_gone(tmp_path, command_for):
     script = tmp_path / "it's $HOME" / "clawd_wrap" / "launcher.py"
     script.parent.mkdir(parents=True)
     script.write_text('echo "ran $1"')
     launcher = ["/bin/sh", str(script)]
-    command = hook_entries.hook_command(launcher)
+    command = command_for(launcher)
     assert hook_entries.launcher_of({"command": command}) == launcher
-    assert subprocess.check_output(command, shell=True) == b"ran hook\n"
+    assert subprocess.check_output(command, shell=True, input=b"{}") == b"ran hook\n"
     script.unlink()
     assert subprocess.check_output(command, shell=True, stderr=subprocess.STDOUT) == b""
 

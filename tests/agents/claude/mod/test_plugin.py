@@ -25,6 +25,7 @@ HOOK = "clawd hook 2>/dev/null || true"
 OPINION = r"clawd hook --opinion 2>&1 | grep '^\[clawd' >&2 && exit 2; exit 0"
 HOOKS = json.loads((PLUGIN / "hooks/hooks.json").read_text())["hooks"]
 START = HOOKS["SessionStart"][0]["hooks"][0]["command"]
+AFTER_TOOL = HOOKS["PostToolUse"][0]["hooks"][0]["command"]
 STATUSLINE = {"statusLine": statusline_entry(launcher_argv(), {"type": "command", "command": "echo my own line"})}
 
 
@@ -47,17 +48,18 @@ def on_screen(project, steps, turns=(), **options):
 
 
 def test_the_files_follow_the_package():
-    wanted = wiring.hooks(wiring.DEFAULT_ROUTE, HOOK, OPINION)
+    wanted = wiring.hooks(wiring.DEFAULT_ROUTE, HOOK, AFTER_TOOL, OPINION)
     wanted["SessionStart"][0]["hooks"][0]["command"] = START
     assert wanted == HOOKS
     assert START.startswith(HOOK.removesuffix("true"))
     assert json.loads((PLUGIN / ".claude-plugin/plugin.json").read_text())["version"] == __version__
 
 
-@pytest.mark.parametrize("hook", [HOOK, OPINION])
+@pytest.mark.parametrize("hook", [HOOK, AFTER_TOOL, OPINION])
 def test_hooks_are_silent_without_clawd(tmp_path, hook):
     (tmp_path / "grep").symlink_to(shutil.which("grep"))
-    done = subprocess.run(hook, shell=True, env={"PATH": str(tmp_path)}, input=b"{}", capture_output=True)
+    variables = {"PATH": str(tmp_path), "CLAUDE_PLUGIN_ROOT": str(PLUGIN)}
+    done = subprocess.run(hook, shell=True, env=variables, input=b"{}", capture_output=True)
     assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
 
 

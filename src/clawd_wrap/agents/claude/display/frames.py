@@ -4,20 +4,22 @@ The file is lines of text, which the shell only compares and prints:
 
     the shell's key for the payload and the environment
     for each watched file, its path, then its contents without line ends; then an empty line
-    the first second, then a word for each second that lists the numbers of its rows: 1798196431 ,0,2, ,1,2,
-    each distinct row once, because a shell reads a byte at a time
+    during a turn, the transcript, a change to which ends the frames after 15 seconds; else an empty line
+    the first second, then the number of each second's frame: 1798196431 0 0 1 0
+    each distinct frame, as the numbers of its rows or "-" for none: 0,1, 2,1,
+    each distinct row once, the most shown first, because a shell reads a byte at a time
 """
 
 import os
+from collections import Counter
 from contextlib import suppress
 
 from clawd_wrap.agents.claude.heartbeat import file_name
 from clawd_wrap.base.cache import cache_folder
 from clawd_wrap.base.files import remove_older, write_atomically
 
-AFTER_A_CHANGE = 15
-WHEN_QUIET = 60
-"""Seconds drawn ahead. Changes come in bursts, so a long run is drawn only once a short one has played out."""
+SECONDS_AHEAD = 120
+"""Starting Python costs far more than drawing them."""
 
 _KEPT_SECONDS = 24 * 3600
 
@@ -40,24 +42,18 @@ class FrameFile:
         self.path = session_file(session, "frames")
         self.header = b"".join([os.fsencode(key), b"\n", *watches, b"\n"])
 
-    def was_the_same(self) -> bool:
-        """Whether nothing has changed since the last frames were drawn."""
-        try:
-            with open(self.path, "rb") as file:
-                return file.read(len(self.header)) == self.header
-        except OSError:
-            return False
-
-    def save(self, start: int, frames: list[list[str]]) -> None:
+    def save(self, start: int, frames: list[list[str]], transcript: str) -> None:
         try:
             os.unlink(self.path)  # renaming over a file would make ext4 write the new one out at once
         except OSError:
             remove_older(os.path.dirname(self.path), _KEPT_SECONDS)
-        rows = sorted({placed for frame in frames for placed in enumerate(frame)})
-        numbers = {placed: number for number, placed in enumerate(rows)}
-        words = ("," + "".join(f"{numbers[placed]}," for placed in enumerate(frame)) for frame in frames)
+        rows = [row for row, _ in Counter(row for frame in frames for row in frame).most_common()]
+        words = ["".join(f"{rows.index(row)}," for row in frame) or "-" for frame in frames]
+        distinct = list(dict.fromkeys(words))
+        schedule = " ".join(str(distinct.index(word)) for word in words)
+        lines = [transcript, f"{start} {schedule}", " ".join(distinct), *rows]
         with suppress(OSError):  # an unwritable cache only costs time
-            write_atomically(self.path, self.header + encoded([f"{start} {' '.join(words)}", *(r for _, r in rows)]))
+            write_atomically(self.path, self.header + encoded(lines))
 
 
 def encoded(lines: list[str]) -> bytes:

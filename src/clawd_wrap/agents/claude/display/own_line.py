@@ -10,11 +10,12 @@ import signal
 from contextlib import suppress
 from typing import NamedTuple, NoReturn
 
-from clawd_wrap.agents.claude.display.frames import WHEN_QUIET, session_file
+from clawd_wrap.agents.claude.display.frames import session_file
 from clawd_wrap.agents.claude.display.payload import Payload, read_within
 from clawd_wrap.base.files import write_atomically
 
 PATIENCE = 0.5
+_DEFAULT_INTERVAL = 60
 _OUTPUT_LIMIT = 1 << 14
 _RESET = "\x1b[0m"
 
@@ -30,7 +31,7 @@ class OwnLine(NamedTuple):
         """Its output, and for how many more seconds that holds."""
         question = (self.command, self.columns, self.payload.without_clock())
         asked, asked_at, output, running = self._load()
-        age, interval = int(now) - int(asked_at), self.interval or WHEN_QUIET
+        age, interval = int(now) - int(asked_at), self.interval or _DEFAULT_INTERVAL
         if running and 0 <= age <= self.time_limit + 1:
             return _lines(output), 0
         if not running and asked == question and 0 <= age < interval:

@@ -2,7 +2,10 @@
 
 import os
 import time
+from contextlib import suppress
 
+from clawd_wrap.agents import session_state, spool
+from clawd_wrap.agents.catch_up import catch_up
 from clawd_wrap.agents.claude import heartbeat
 from clawd_wrap.agents.claude.display import frames
 from clawd_wrap.agents.claude.display.payload import Payload, read_payload
@@ -11,6 +14,7 @@ from clawd_wrap.agents.claude.display.view import View, load_view, offline_view
 from clawd_wrap.agents.claude.transcript import was_interrupted
 from clawd_wrap.base import faults
 from clawd_wrap.base.environment import claude_session
+from clawd_wrap.base.files import is_newer
 from clawd_wrap.render.look import look_for
 from clawd_wrap.settings import load_settings, settings_path
 from clawd_wrap.store import reading, revision_path, writing
@@ -20,6 +24,8 @@ _CLAUDE_MARGIN = 4
 _DEFAULT_COLUMNS = 120
 _WHILE_THE_MOD_DRAWS = 10
 _WHILE_OFFLINE = 3
+_WHILE_UNSURE = 15
+_CLOCK_STEP = 2
 
 
 class Refresh:
@@ -28,14 +34,16 @@ class Refresh:
         self.key, self.own_command = os.environ.pop("CLAWD_FRAMES_KEY", ""), os.environ.pop("CLAWD_OWN_LINE", "")
         in_a_bar = layout == "segment"
         self.payload = read_payload(0.03 if in_a_bar and not claude_session() else 0.5)
+        catch_up(patience=_STORE_PATIENCE)
         self.now = time.time()
+        self._report_usage()  # before the store is watched, or our own write would outdate the frames
         self.watches = self._watch_files() if self.key else []
         self.settings = load_settings()
         self.layout = layout or self.settings.text("statusline.layout")
         self.columns = _columns(self.payload)
         self.mod_draws = not in_a_bar and heartbeat.mod_is_alive(self.payload.session, self.now)
         self.silent = self.mod_draws or (nested and not in_a_bar)
-        self.view, self.usage = self._read_store()
+        self.view = self._read_store()
         if self.view.in_turn and was_interrupted(self.payload.transcript, self.view.state.since):
             self.view.end_turn()
 
@@ -44,30 +52,34 @@ class Refresh:
         _write(frames.encoded(self._frame(own, self.now)))
         if self.key:
             self._draw_ahead(own, own_lasts)
-        if self.usage:
-            with writing(patience=_STORE_PATIENCE) as db:
-                self.usage.report(db, self.now)
+
+    def _report_usage(self) -> None:
+        session, window = self.payload.session, self.payload.fullest_window(self.now)
+        with suppress(Exception):  # reading the view says what is wrong with the store
+            with reading(patience=_STORE_PATIENCE) as db:
+                has_turns = session_state.load(db, session).phase  # only a turn has a use for the cost
+                usage = Usage(db, session, session, window, self.payload.dollars if has_turns else 0)
+            if usage:
+                with writing(patience=_STORE_PATIENCE) as db:
+                    usage.report(db, self.now)
 
     def _watch_files(self) -> list[bytes]:
         paths = settings_path(), revision_path(), heartbeat.heartbeat_path(self.payload.session)
         return [frames.watch(path) for path in paths]
 
-    def _read_store(self) -> tuple[View, Usage | None]:
+    def _read_store(self) -> View:
         # tmux prints a command's escape sequences as text.
         look = look_for(self.settings, terminal=self.layout != "segment" or bool(self.payload.fields) or os.isatty(1))
-        session, window = self.payload.session, self.payload.fullest_window(self.now)
         try:
             with reading(patience=_STORE_PATIENCE) as db:
-                view = load_view(db, session, self.payload.folder, self.settings, look, self.now)
-                dollars = self.payload.dollars if view.state.phase else 0  # only a turn has a use for the cost
-                return view, Usage(db, session, session, window, dollars)
+                return load_view(db, self.payload.session, self.payload.folder, self.settings, look, self.now)
         except Exception as error:
             faults.log(f"statusline: {faults.describe(error)}")
-            return offline_view(self.settings, look, self.now), None
+            return offline_view(self.settings, look, self.now)
 
     def _own_lines(self) -> tuple[list[str], int]:
         if not self.own_command:
-            return [], frames.WHEN_QUIET
+            return [], frames.SECONDS_AHEAD
         from clawd_wrap.agents.claude.display.own_line import OwnLine
 
         inset = 0 if self.silent else self.view.inset(self.layout, self.columns)
@@ -82,16 +94,20 @@ class Refresh:
     def _draw_ahead(self, own: list[str], own_lasts: int) -> None:
         # While the mod draws, neither the store nor the mod's heartbeat changes what we print.
         file = frames.FrameFile(self.payload.session, self.key, self.watches[:1] if self.mod_draws else self.watches)
-        start, seconds = int(self.now), min(self._seconds_ahead(file), own_lasts)
-        file.save(start, [self._frame(own, max(start + second + 0.5, self.now)) for second in range(seconds)])
+        transcript = self.payload.transcript if self.view.in_turn and "\n" not in self.payload.transcript else ""
+        start, seconds = int(self.now), min(self._seconds_ahead(transcript), own_lasts)
+        drawn = [self._frame(own, max(start + second + 0.5, self.now)) for second in range(seconds)]
+        file.save(start, drawn, transcript)
 
-    def _seconds_ahead(self, file: frames.FrameFile) -> int:
+    def _seconds_ahead(self, transcript: str) -> int:
         """Fewer where something can change that the shell does not see."""
         if self.mod_draws:
             return _WHILE_THE_MOD_DRAWS
-        if self.view.offline:
+        if self.view.offline or spool.waiting():
             return _WHILE_OFFLINE
-        return frames.WHEN_QUIET if file.was_the_same() and not self.view.in_turn else frames.AFTER_A_CHANGE
+        # A run can be killed, and the shell cannot tell a transcript's change from frames of the same moment.
+        is_unsure = self.view.scene.runs or is_newer(transcript, self.now - _CLOCK_STEP)
+        return _WHILE_UNSURE if is_unsure else frames.SECONDS_AHEAD
 
 
 def _columns(payload: Payload) -> int:

@@ -67,8 +67,8 @@ def route_of(values: Values) -> str | None:
     commands = [hook["command"] for hooks in our_hooks(values).values() for hook in hooks]
     if not commands:
         return None
-    endings = {route: " ".join(("hook", *wiring.ARGUMENTS[route])) for route in wiring.ROUTES}
-    return next((route for route in endings if commands[0].endswith(endings[route])), wiring.DEFAULT_ROUTE)
+    options = {route: " ".join(("hook", *arguments)) for route, arguments in wiring.ARGUMENTS.items() if arguments}
+    return next((route for route in options if options[route] in commands[0]), wiring.DEFAULT_ROUTE)
 
 
 def home_in(values: Values) -> str | None:

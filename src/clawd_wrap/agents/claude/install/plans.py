@@ -7,7 +7,6 @@ from clawd_wrap.agents.claude.install import wiring
 from clawd_wrap.agents.claude.install.entries import ClaudeEntries, route_of
 from clawd_wrap.agents.claude.install.statusline_entry import Entry, is_ours, own_entry
 from clawd_wrap.agents.claude.locations import SCOPES, path_of, paths_around, scopes_here
-from clawd_wrap.agents.hook_entries import hook_command
 from clawd_wrap.agents.settings_file import Values
 from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.install.changes import Change, Plan
@@ -31,7 +30,7 @@ def plan_install(scope: str | None, route: str | None) -> Plan:
     """With no `route`, the one that is installed stays."""
     scope = scope or "user"
     route = route or route_of(_values_of(scope)) or wiring.DEFAULT_ROUTE
-    wanted = wiring.hooks(route, hook_command(launcher_argv()))
+    wanted = wiring.installed_hooks(route, launcher_argv())
     change = ClaudeEntries(path_of(scope), _inherited(scope)).plan_addition(wanted)
     return Plan([change], [_ROUTE_NOTES[route], *([_SHARED_NOTE] if scope == "project" else []), *_obstacles(scope)])
 

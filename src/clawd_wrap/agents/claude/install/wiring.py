@@ -2,6 +2,8 @@
 
 from typing import Any, NamedTuple
 
+from clawd_wrap.agents.hook_entries import after_tool_command, hook_command
+
 DEFAULT_ROUTE = "functions"
 ROUTES = (DEFAULT_ROUTE, "rewrite")
 
@@ -40,15 +42,17 @@ _OPINION = {
 }
 
 
-def hooks(route: str, command: str, opinion: str = "") -> dict[str, list[dict[str, Any]]]:
-    """The "hooks" value of a settings file or a plugin. `command` is shell code that ends in `clawd hook`.
-
-    `opinion` replaces the shell code for `clawd hook --opinion`.
-    """
-    line = " ".join((command, *ARGUMENTS[route]))
-    groups = {hook.event: [_group(hook, line)] for hook in HOOKS[route]}
-    groups["Stop"][0]["hooks"].append({"type": "command", "command": opinion or f"{command} --opinion", **_OPINION})
+def hooks(route: str, command: str, after_tool: str, opinion: str) -> dict[str, list[dict[str, Any]]]:
+    """The "hooks" value of a settings file or a plugin, given the shell code for each kind of hook."""
+    lines = {"PostToolUse": after_tool, "PostToolUseFailure": after_tool}
+    groups = {hook.event: [_group(hook, lines.get(hook.event, command))] for hook in HOOKS[route]}
+    groups["Stop"][0]["hooks"].append({"type": "command", "command": opinion, **_OPINION})
     return groups
+
+
+def installed_hooks(route: str, launcher: list[str]) -> dict[str, list[dict[str, Any]]]:
+    command, after_tool = hook_command(launcher, *ARGUMENTS[route]), after_tool_command(launcher, *ARGUMENTS[route])
+    return hooks(route, command, after_tool, hook_command(launcher, "--opinion"))
 
 
 def _group(hook: Hook, line: str) -> dict[str, Any]:

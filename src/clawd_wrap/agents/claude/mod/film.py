@@ -5,7 +5,6 @@ from typing import Any
 
 from clawd_wrap.agents import session_state
 from clawd_wrap.agents.claude import heartbeat
-from clawd_wrap.agents.claude.display import frames
 from clawd_wrap.agents.claude.display.usage import Usage
 from clawd_wrap.agents.claude.display.view import View, load_view, offline_view
 from clawd_wrap.agents.claude.mod.request import Request
@@ -18,6 +17,8 @@ from clawd_wrap.render.stroll import strolling, walk
 from clawd_wrap.settings import Settings, settings_path
 from clawd_wrap.store import StoreError, reading, revision_path, writing
 
+_AFTER_A_CHANGE, _WHEN_QUIET = 15, 60
+"""Seconds drawn ahead. Changes come in bursts, so a long run is drawn only once a short one has played out."""
 _BAND_MARGIN = 2
 """The band above the prompt is this much narrower than the row below it."""
 
@@ -25,7 +26,7 @@ _BAND_MARGIN = 2
 def film(request: Request, settings: Settings, now: float) -> dict[str, Any]:
     view, toasts = _read(request, settings, now)
     layout, first, columns = settings.text("statusline.layout"), frame_number(now), request.columns
-    seconds = frames.WHEN_QUIET if request.quiet and not view.offline else frames.AFTER_A_CHANGE
+    seconds = _WHEN_QUIET if request.quiet and not view.offline else _AFTER_A_CHANGE
     times = [max((first + step + 0.5) * FRAME_SECONDS, now) for step in range(int(seconds / FRAME_SECONDS))]
     strolls = view.has_sprite(layout, columns)
     suggestion = _take_suggestion(view)

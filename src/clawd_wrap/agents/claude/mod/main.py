@@ -6,6 +6,7 @@ import sys
 import time
 from typing import Any
 
+from clawd_wrap.agents.catch_up import catch_up
 from clawd_wrap.agents.claude.mod.film import film
 from clawd_wrap.agents.claude.mod.request import Request, parse_request
 from clawd_wrap.base.errors import ClawdError
@@ -16,6 +17,7 @@ _REQUEST_LIMIT = 1 << 20
 
 
 def answer(request: Request) -> dict[str, Any]:
+    catch_up(patience=2)
     settings, now = load_settings(), time.time()
     if request.typed is None:
         return film(request, settings, now)
