@@ -106,8 +106,8 @@ NAMES = {
 }
 PICKS = {
     "{pytest}": "--verbosity=1 't.py::test_a[1]'",
-    "{jest}": r"--verbose --watchAll=false --coverage=false '--testNamePattern=^\s*(?:a)\s*$' '[/ ]a\.js$'",
-    "{vitest}": r"--reporter=verbose '--testNamePattern=^\s*(?:a)\s*$' a.js",
+    "{jest}": r"--verbose --watchAll=false --coverage=false '--testNamePattern=^\s*(?:a)(?:\s*$|\n\s*\n)' '[/ ]a\.js$'",
+    "{vitest}": r"--reporter=verbose '--testNamePattern=^\s*(?:a)(?:\s*$|\n\s*\n)' a.js",
 }
 
 
@@ -122,8 +122,8 @@ PICKS = {
         ("PYTEST", "make test", None),
         ("NOSE2", "nose2 -F -s src t", "nose2 t.Cart.test_a -s src -v"),
         ("DJANGO", "./manage.py test shop -k b", "./manage.py test shop --verbosity=2 -k '*t.Cart.*'"),
-        ("JEST", "npx jest -t b --bail -c j.js src", "npx jest -c j.js {jest}"),
-        ("JEST", "react-scripts test", "react-scripts test {jest}"),
+        ("JEST", "npx jest -t b --bail -c j.js src", "npx jest -c j.js --reporters=default {jest}"),
+        ("JEST", "react-scripts test", "react-scripts test --reporters=default {jest}"),
         ("JEST", "npm run test:unit -- -i src", "npm run test:unit -- -i {jest}"),
         ("JEST", "yarn test src", "yarn test {jest}"),
         ("JEST", "bun run test src", "bun run test {jest}"),

@@ -11,7 +11,7 @@ from tests.support.recordings import captured
 def test_names_hold_the_file_and_twins_are_numbered(name):
     outcome = read(captured(name), "vitest run", 1)
     assert outcome.failing == ["a.test.js > s > in > bad", "a.test.js > s > bad", "a.test.js > s > bad #2"]
-    assert (outcome.failures[0][1:], outcome.skipped) == (("a.test.js", 1, "a.test.js"), 2)
+    assert (outcome.failures[0][1:4], outcome.skipped) == (("a.test.js", 1, "a.test.js"), 2)
 
 
 @pytest.mark.parametrize("label", ["|web| ", " web  "])
@@ -38,3 +38,38 @@ def test_a_rerun_finishes_only_its_files():
 def test_a_file_whose_failures_were_never_listed_is_not_finished():
     outcome = read(" RUN  v4\n ❯ a.js (2 tests | 1 failed) 3ms\n", "vitest", 130)
     assert (outcome.failed, outcome.complete, outcome.finished_units) == (1, False, set())
+
+
+@pytest.fixture(scope="module")
+def errors():
+    return read(captured("vitest-errors"), "vitest run --reporter=verbose", 1)
+
+
+def test_each_failure_has_its_message_also_if_it_shares_a_report(errors):
+    assert {one.name: (one.cause.message, one.line) for one in errors.failures} == {
+        "a.test.js > cart > tax": ("ReferenceError: rund is not defined", 3),
+        "a.test.js > cart > tax 1": ("ReferenceError: rund is not defined", 4),
+        "a.test.js > cart > tax 2": ("ReferenceError: rund is not defined", 4),
+        "a.test.js > cart > total": ("AssertionError: expected +0 to be 1 // Object.is equality", 5),
+        "a.test.js > cart > a\\nb": ("AssertionError: expected { a: 1 } to deeply equal { a: 2 }", 6),
+        "a.test.js > str": ("Unknown Error: plain", None),
+        "d.test.js > always": ("AssertionError: expected +0 to be 1 // Object.is equality", 3),
+    }
+    assert errors.failures[0].cause.frames == (("cart.js", 1), ("a.test.js", 3))
+
+
+def test_a_broken_file_is_told_from_a_broken_suite(errors):
+    assert [(one.name, one.cause.frames[0].line) for one in errors.unloaded] == [("b.test.js", 1), ("c.test.js", 1)]
+    assert (errors.unreached, errors.complete) == (("a.test.js > db > ",), False)
+
+
+def test_a_pass_on_retry_is_reported(errors):
+    assert errors.retried == ("d.test.js > flaky",)
+    brief = " RUN  v4\n ❯ d.js (2 tests | 1 failed) 4ms\n   ✓ flaky 1ms (retry x1)\n"
+    assert read(brief, "vitest", 1).retried == ("d.js > flaky",)
+
+
+def test_a_coverage_threshold_is_a_gate():
+    green = " RUN  v4\n Test Files  1 passed (1)\n      Tests  1 passed (1)\n   Duration  1s\n"
+    outcome = read(f"{green}ERROR: Coverage for lines (50%) does not meet global threshold (90%)\n", "vitest", 1)
+    assert (outcome.verdict, outcome.gated, outcome.complete) == ("crashed", True, True)

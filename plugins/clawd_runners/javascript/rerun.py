@@ -1,11 +1,12 @@
 """What the commands that rerun JavaScript tests share."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 
-from clawd_runners._shared import literal, split_before
+from clawd_runners._shared import split_before
 from clawd_runners.javascript.scripts import BUN, NPM, PNPM, YARN
-from clawd_wrap.api import Arguments, Command, Invocation, untwinned
+from clawd_runners.javascript.selected import file_of, is_whole_file
+from clawd_wrap.api import Arguments, Command, Failure, Invocation
 
 _WORKSPACES = ("--workspaces", "-ws", "--workspace", "--recursive", "--filter", "--filter-prod")
 
@@ -27,10 +28,21 @@ def runner_call(runner: Command, invocation: Invocation) -> tuple[list[str], Arg
     return [*lead, *own.words], Arguments(runner, [word for word in rest if word != "--"])
 
 
-def name_pattern(titles: Iterable[str], separator: str) -> str:
-    """Matches these tests alone. Runners join a test's titles with a space, and a title may hold the separator."""
-    choices = dict.fromkeys(_title_pattern(title, separator) for title in titles)
-    return rf"^\s*(?:{'|'.join(choices)})\s*$"
+def batches(failures: Sequence[Failure]) -> list[tuple[list[str], list[Failure]]]:
+    """The files and tests of each command. Files that did not load get one without tests: no name can pick theirs.
+
+    No files means all of them, as when the whole suite did not load.
+    """
+    if not all(failure.name for failure in failures):
+        return [([], [])]
+    whole = _files([failure for failure in failures if is_whole_file(failure)])
+    tests = [one for one in failures if not is_whole_file(one) and from_any_folder(file_of(one)) not in whole]
+    return [batch for batch in ((_files(tests), tests), (whole, [])) if any(batch)]
+
+
+def _files(failures: Sequence[Failure]) -> list[str]:
+    files = dict.fromkeys(from_any_folder(file_of(failure)) for failure in failures)
+    return [] if "" in files else list(files)
 
 
 def from_any_folder(file: str) -> str:
@@ -38,6 +50,5 @@ def from_any_folder(file: str) -> str:
     return re.sub(r"^(?:\.\.?/)+", "", file)
 
 
-def _title_pattern(title: str, separator: str) -> str:
-    name, number = untwinned(title)
-    return f"(?:{separator}| )".join(map(literal, name.split(separator))) + (f"(?: #{number})?" if number > 1 else "")
+def as_operands(files: Sequence[str]) -> list[str]:
+    return [f"./{file}" if file.startswith("-") else file for file in files]

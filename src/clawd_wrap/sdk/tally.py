@@ -61,6 +61,8 @@ class Tally:
         """Exit status 0 makes it a pass even without a summary."""
         self.gated = False
         """The tests ran to their end, and then a check of the whole run failed, such as its coverage."""
+        self.gated_if_red = False
+        """Such a check found something that need not fail the run: the exit status tells whether it did."""
         self.tests_run: int | None = None
         self.narrowed = False
         self.roots: tuple[str, ...] = ()
@@ -167,6 +169,7 @@ class Tally:
             failed = 0
         verdict = self._verdict(failed, exited_zero)
         failures = self._numbered(failed) if failed else ()
+        gated = self.gated or (self.gated_if_red and not exited_zero)
         return Outcome(
             verdict=verdict,
             failed=None if verdict == "crashed" else failed,
@@ -184,7 +187,7 @@ class Tally:
             unloaded=tuple(self._unloaded.values()),
             unreached=tuple(sorted(self._unreached)),
             retried=tuple(sorted(self._retried.difference(self.failures))),
-            gated=self.gated and self.finished and not (self.crashed or self.stopped),
+            gated=gated and self.finished and not (self.crashed or self.stopped),
         )
 
     def _verdict(self, failed: int, exited_zero: bool) -> Verdict:
