@@ -30,7 +30,7 @@ TURBO = Command(
 
 class Turbo(LauncherReader):
     boss = "TURBO"
-    wake = (r"• Packages in scope: ", r"• Running \S+ in \d+ packages?$")
+    wake = (r"[•\ufffd] Packages in scope: ", r"• Running \S+ in \d+ packages?$")
     precedence = 2
     prefix = rf"(?P<member>[\w@/.-]++):{TEST_TASK}: "
     heading = rf"(?:::group::|##\[group\]|┌─ )?(?P<member>[\w@/.-]++)[:#]{TEST_TASK}(?:$| > )| Tasks: "

@@ -4,7 +4,7 @@ import re
 
 # It reads a program's UTF-8 in the console's code page, so that "✓" is saved as "Γ£ô" or "Ô£ô".
 _CODE_PAGES = ("cp437", "cp850", "cp852", "cp866", "cp1252")
-_RUNNERS_MARKS = "✓✔√✕✖✗⨯●│─›⎯❯"
+_RUNNERS_MARKS = "✓✔√✕✖✗⨯●│─›⎯❯•…ℹ✘"
 _ERROR_RECORD = re.compile(
     rb"\n[\w.-]{1,80}+ : (?P<message>.*+(?:\n.*+){0,8}?)\n.*+(?:\n\+ .*+){1,4}\n ++\+ CategoryInfo.*+(?:\n.*+){0,4}?"
     rb"\n ++\+ FullyQualifiedErrorId : NativeCommandError(?:\n +$)?",
