@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from clawd_wrap.logs import findings
-from clawd_wrap.logs.summary import as_json
+from clawd_wrap.logs.summary import as_json, with_reports_summed
 from tests.support import ci_logs
 from tests.support.ci_logs import (
     RUNS,
@@ -179,3 +179,9 @@ def test_a_line_that_gitlab_continues_keeps_its_space():
 )
 def test_freestyle_jenkins_and_older_travis_show_the_command(start):
     assert seen(start + RED) == [("", "/opt/bin/pytest -q", "failed", None)]
+
+
+def test_reports_are_summed_by_boss():
+    files = {f"{n}.xml": b'<testsuite><testcase name="a%d"><failure/></testcase></testsuite>' % n for n in range(3)}
+    runs = with_reports_summed(scan(ci_logs.zipped({**files, "build.log": RED})))
+    assert [(run.job, run.outcome.failed) for run in runs] == [("build.log", 2), ("3 reports", 3)]

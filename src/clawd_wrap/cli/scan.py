@@ -20,7 +20,7 @@ from clawd_wrap.ledger.recording import enter
 from clawd_wrap.ledger.scanning import examine_scan
 from clawd_wrap.logs.log import Log
 from clawd_wrap.logs.runs import LoggedRun, call_of
-from clawd_wrap.logs.summary import as_json, total
+from clawd_wrap.logs.summary import as_json, total, with_reports_summed
 from clawd_wrap.pet.display import after_run
 from clawd_wrap.render.look import Look
 from clawd_wrap.render.scan import progress_line, run_lines, total_line
@@ -60,6 +60,7 @@ def progress(file: IO[bytes], look: Look) -> Iterator[Callable[[int], None]]:
 
 
 _NAMES_ON_A_TERMINAL = 50
+_REPORTS_ON_A_TERMINAL = 10
 
 
 @click.command("scan")
@@ -113,6 +114,8 @@ def _json(runs: list[LoggedRun], line: str, exit_code: int | None, unread: list[
 
 def _view(runs: list[LoggedRun], screen: Screen) -> list[str]:
     limit = _NAMES_ON_A_TERMINAL if sys.stdout.isatty() else sys.maxsize
+    if sys.stdout.isatty() and sum(run.report for run in runs) > _REPORTS_ON_A_TERMINAL:
+        runs = with_reports_summed(runs)
     lines = [
         line for run in runs for line in run_lines(run.outcome, (run.job, run.call.line), screen.look, limit=limit)
     ]

@@ -14,6 +14,7 @@ from clawd_wrap.logs.steps import Step
 from clawd_wrap.output.lines import plain
 
 _DEPTH_LIMIT = 6
+_LAST_LINES = 4096
 _NAME = r"[\w.-]{1,100}+"
 _BUILD_LEAD = r"#\d{1,5}+ (?=\d++\.\d++(?: |$)|\[[^\]\n]{1,200}+\] |DONE |ERROR|CACHED|CANCELED)"
 _RESET = r"(?>(?:\x1b\[0m)?)"
@@ -82,10 +83,10 @@ class Containers:
 
 
 def _shows_compose(block: bytes) -> bool:
-    if b"\nAttaching to " in block and _ATTACHING.search(block):
+    if b"|" not in block:  # the services' lines may start in the next block
+        return bool(_ATTACHING.search(block, max(len(block) - _LAST_LINES, 0)))
+    if _ATTACHING.search(block):
         return True
-    if b"|" not in block:
-        return False
     leads_most = block.count(b"\n") > 2 and leads_most_lines(_SERVICE_LINE, first_lines(block))
     return leads_most or bool(_NUMBERED_SERVICES.search(block))
 

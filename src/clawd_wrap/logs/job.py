@@ -33,7 +33,7 @@ class Job:
         if self._in_columns:
             block = self._route(_GH, block)
         block = self._timestamps.strip(block)
-        if b"(Branch: " in block and not self._place.depth and len(self._branches) < _BRANCH_LIMIT:
+        if not self._place.depth and b"(Branch: " in block and len(self._branches) < _BRANCH_LIMIT:
             self._branches |= dict.fromkeys(_BRANCH.findall(block)[:_BRANCH_LIMIT])
         if self._branches:
             block = self._route(re.compile(rb"\n(\[(?:%s)\] |)" % b"|".join(map(re.escape, self._branches))), block)

@@ -68,7 +68,8 @@ class Log:
         doubt = _doubt_about(place.job, head)
         while report := report_in(head):
             place_around = place._replace(call=Call())  # the command's own result is the report
-            self._read_log(iter([head[: report.start]]), place_around)
+            if report.start:
+                self._read_log(iter([head[: report.start]]), place_around)
             rest = report.read(itertools.chain([head[report.start :]], text), place)
             head = rest if len(rest) > CHUNK else rest + next(text, b"")
             place = place_around

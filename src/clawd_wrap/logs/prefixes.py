@@ -43,17 +43,20 @@ def _by_few_leads(pattern: re.Pattern[bytes], block: bytes) -> dict[bytes, bytes
     if len(leads) == 1:
         text = block.replace(b"\n" + leads[0], b"\n")
         return {leads[0]: text} if len(block) - len(text) == block.count(b"\n") * len(leads[0]) else None
-    parts = _sorted_by_lead(block, leads)
-    texts = {lead: part.replace(b"\n" + lead, b"\n") for lead, part in parts.items()}
-    return texts if sum(map(len, parts.values())) == len(block) else None
+    return _sorted_by_lead(block, leads)
 
 
-def _sorted_by_lead(block: bytes, leads: list[bytes]) -> dict[bytes, bytes]:
+def _sorted_by_lead(block: bytes, leads: list[bytes]) -> dict[bytes, bytes] | None:
     """A stable sort parts the lines in half the time of a search for each lead."""
-    key = operator.itemgetter(slice(len(leads[0])))
-    lines = sorted(block.split(b"\n"), key=key)
-    spans = {lead: slice(bisect_left(lines, lead, key=key), bisect_right(lines, lead, key=key)) for lead in leads}
-    return {lead: b"\n" + b"\n".join(lines[span]) for lead, span in spans.items()}
+    lead_of, rest_of = operator.itemgetter(slice(len(leads[0]))), operator.itemgetter(slice(len(leads[0]), None))
+    lines = block.split(b"\n")[1:]
+    lines.sort(key=lead_of)
+    found = {
+        lead: lines[bisect_left(lines, lead, key=lead_of) : bisect_right(lines, lead, key=lead_of)] for lead in leads
+    }
+    if sum(map(len, found.values())) != len(lines):
+        return None
+    return {lead: b"\n".join([b"", *map(rest_of, own)]) for lead, own in found.items()}
 
 
 def _by_any_leads(pattern: re.Pattern[bytes], block: bytes) -> dict[bytes, bytes]:
@@ -68,7 +71,9 @@ _GITLAB = line_start(rf"{_INSTANT} [0-9a-f][0-9a-f][OE](?:[ +]|$)")
 # Stream 00 is the runner's own, whose pieces never belong to a line of the script.
 _GITLAB_CONTINUATION = line_start(r"\S{20,35}+ (?!00)[0-9a-f][0-9a-f][OE]\+")
 _JENKINS = line_start(rf"\[{_INSTANT}\](?: |$)"), line_start(rf"{_CLOCK}(?>(?:\.\d\d\d)?)(?:  ?|$)")
-_STAMPS = (_GITLAB, line_start(rf"{_INSTANT}(?: |$)"), *_JENKINS, line_start(rf"\[{_CLOCK}(?>(?:\.\d++)?)\](?: |$)"))
+# The first branch is the form of GitHub and Azure, which `re` matches faster.
+_ISO = line_start(rf"[-0-9]{{10}}T[0-9:.]{{16}}Z |{_INSTANT}(?: |$)")
+_STAMPS = (_GITLAB, _ISO, *_JENKINS, line_start(rf"\[{_CLOCK}(?>(?:\.\d++)?)\](?: |$)"))
 _JENKINS_NOTE = re.compile(rb"\x1b\[8mha:[\w+/=]*+\x1b\[0m")
 _JENKINS_OPENING = line_start(r"Started by |\[Pipeline\] ")
 

@@ -27,6 +27,13 @@ def total(runs: Sequence[LoggedRun]) -> Outcome:
     return combine([merged(own) for own in grouped(runs, lambda run: (run.outcome.boss, _folders(run)))])
 
 
+def with_reports_summed(runs: Sequence[LoggedRun]) -> list[LoggedRun]:
+    """One run for each boss's reports, of which Maven and Gradle write one a class."""
+    by_boss = grouped((run for run in runs if run.report), lambda run: run.outcome.boss)
+    sums = [own[0]._replace(outcome=merged(own), job=f"{len(own):,} reports") if own[1:] else own[0] for own in by_boss]
+    return [*(run for run in runs if not run.report), *sums]
+
+
 def as_json(runs: Sequence[LoggedRun], *, partial: bool, exit_code: int | None) -> dict[str, object]:
     whole = total(runs)
     partial = any(map(_is_partial, runs)) if runs else partial

@@ -31,7 +31,7 @@ class Markers:
 
     def feed(self, block: bytes) -> None:
         block = self._held + block
-        cut = _open_header(block)
+        cut = _open_header(block) if self._active or b"#" in block else len(block)
         self._held = block[cut:]
         self._read(block[:cut])
 
@@ -65,7 +65,7 @@ def _compile(active: tuple[type[Dialect], ...]) -> _Search:
     rules = [(kind, rule) for kind in active for rule in marked_rules(kind)]
     patterns = [*(sign for _, sign in signs), *(rule.pattern for _, rule in rules)]
     characters = re.escape("".join(sorted({start for kind in _DIALECTS for start in kind.starts})))
-    starts = "|".join([f"[{characters}]", *(word for kind in _DIALECTS for word in kind.words)])
+    starts = "|".join([f"[{characters}]", *sorted({word for kind in _DIALECTS for word in kind.words})])
     search = any_line(patterns).pattern.replace("\n", f"\n(?={starts})", 1)
     return re.compile(search.encode(), re.MULTILINE), [*((kind, None) for kind, _ in signs), *rules]
 

@@ -9,7 +9,8 @@ from clawd_wrap.sdk.rules import on
 
 class Azure(Dialect):
     signs = (r"##\[section\]Starting: ",)
-    starts = "#S=["
+    starts = "S=["
+    words = ("##",)
     header = b"\nScript contents:", b" Starting Command Output ="
 
     title = ""

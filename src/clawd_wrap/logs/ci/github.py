@@ -13,7 +13,8 @@ _ANNOTATION = re.compile(rb"\n##\[(?:error|warning)\]")
 
 class GitHub(Dialect):
     signs = (r"##\[group\]Run ", r"Current runner version: '", r"##\[error\]")
-    starts = "#CP"
+    starts = "CP"
+    words = ("##",)
     header = b"\n##[group]Run ", b"\n##[endgroup]"
 
     def restore(self, text: bytes) -> bytes:

@@ -6,7 +6,7 @@ from clawd_wrap.logs.reports.json_stream import Entry, JsonFormat
 from clawd_wrap.logs.reports.results import Case, Results, State
 
 _PLACEHOLDER = re.compile(r"example at [^ :]++:\d++$")
-_LOADING = re.compile(r"An error occurred (?:while loading (?P<file>.+)\.$|in )", re.MULTILINE)
+_LOADING = re.compile(r"^An error occurred (?:while loading (?P<file>.+)\.$|in )", re.MULTILINE)
 _ERROR = re.compile(r"^(?P<kind>[A-Z][\w:]*+)(?<=:)\n(?P<message>.*)", re.MULTILINE)
 
 
