@@ -3,16 +3,17 @@ import pytest
 from clawd_wrap.api import Failure
 from clawd_wrap.testing import read
 from tests.support.recordings import captured, recorded
-from tests.support.reruns import report_of
+from tests.support.reruns import outcome_of, report_of, rerun
+from tests.support.selections import picked
 
 
 def test_names_hold_their_binary():
     outcome = read(captured("cargo-test-no-fail-fast"), "cargo test --no-fail-fast", 101)
-    assert outcome.failures == (
-        Failure("a", "src/lib.rs", 5, "--lib"),
-        Failure("test/it::a", "tests/it.rs", 1, "--test it"),
-        Failure("src/lib.rs - f", "src/lib.rs", 1, "--doc"),
-    )
+    assert [failure[:4] for failure in outcome.failures] == [
+        ("a", "src/lib.rs", 5, "--lib"),
+        ("test/it::a", "tests/it.rs", 1, "--test it"),
+        ("src/lib.rs - f", "src/lib.rs", 1, "--doc"),
+    ]
     assert (outcome.passed_names, outcome.skipped_names) == ({"b", "c"}, {"d"})
     assert outcome.complete
 
@@ -55,7 +56,8 @@ def test_the_order_between_stdout_and_stderr_does_not_matter():
     ("usual", "quiet"), [("no-fail-fast-pty", "quiet"), ("workspace-same-names", "workspace-same-names-quiet")]
 )
 def test_quiet_output_gives_the_same_failures(usual, quiet):
-    assert read(recorded(f"cargo/{usual}")).failures == read(recorded(f"cargo/{quiet}")).failures
+    first, second = (read(recorded(f"cargo/{case}")).failures for case in (usual, quiet))
+    assert [(*one[:4], *one.cause[:2]) for one in first] == [(*one[:4], *one.cause[:2]) for one in second]
 
 
 def test_a_workspaces_tests_are_named_after_their_package():
@@ -78,3 +80,92 @@ def test_the_report_is_that_of_the_tests_own_binary():
 
 def test_a_binary_that_aborts_is_no_pass():
     assert read(recorded("cargo/pass-pty") + b"running 2 tests\ntest a ... ok\n").verdict == "crashed"
+
+
+def red(report):
+    return f"running 1 test\n{report}\nfailures:\n    a\n\ntest result: FAILED. 0 passed; 1 failed; 0 ignored\n"
+
+
+@pytest.mark.parametrize(
+    ("report", "message", "frames"),
+    [
+        ("thread 'a' (7) panicked at src/lib.rs:4:1:\nzero price\nFAILED", "zero price", [("src/lib.rs", 4)]),
+        ("---- a stdout ----\nthread 'a' panicked at 'no, no', src/lib.rs:4:1", "no, no", [("src/lib.rs", 4)]),
+        (
+            "---- a stdout ----\nthread 'a' panicked at 'differ\n  left: `1`,\n right: `2`', src/lib.rs:4:1",
+            "differ left: `1`, right: `2`",
+            [("src/lib.rs", 4)],
+        ),
+        (
+            "---- a stdout ----\nthread 'a' panicked at net/src/lib.rs:4:1:\nno\nstack backtrace:\n"
+            "   1: x\n      at /rustc/1/panicking.rs:8:1\n"
+            "   2: y\n      at ./src/lib.rs:4:1\n   3: a\n      at ./src/a.rs:9:1",
+            "no",
+            [("net/src/lib.rs", 4), ("net/src/a.rs", 9)],
+        ),
+        ('---- a stdout ----\nprinted\nError: "bad"', 'Error: "bad"', []),
+    ],
+    ids=["uncaptured", "old", "old, several lines", "backtrace", "returned"],
+)
+def test_causes(report, message, frames):
+    assert read(red(report), "cargo test", 101).failures[0].cause[:2] == (message, tuple(frames))
+
+
+def test_a_long_report_keeps_both_ends():
+    noise = "noise\n" * 5000
+    (failure,) = read(
+        red(f"---- a stdout ----\n{noise}thread 'a' panicked at a.rs:1:1:\nno"), "cargo test", 101
+    ).failures
+    assert (failure.cause.message, failure.cause.report.count("[...]")) == ("no", 1)
+
+
+def test_a_stack_overflow_names_its_test():
+    outcome = read(
+        "running 2 tests\n\nthread 'deep' has overflowed its stack\nfatal runtime error\n", "cargo test", 101
+    )
+    assert (outcome.failing, outcome.complete) == (["deep"], False)
+
+
+def test_a_compile_error_keeps_every_test_from_running():
+    outcome = outcome_of("cargo/compile-error")
+    assert [(one.name, *one.cause[:2]) for one in outcome.unloaded] == [
+        ("", "error[E0425]: cannot find value `totl` in this scope", (("src/lib.rs", 2),))
+    ]
+    assert outcome.unreached == ("",)
+
+
+def test_an_integration_test_that_does_not_compile_is_rerun_whole():
+    output = 'tests/it.rs:1:9: error[E0425]: no `rund`\nerror: could not compile `shop` (test "it") due to 1 error\n'
+    (unloaded,) = read(output, "cargo test --message-format short", 101).unloaded
+    assert unloaded.name == "tests/it.rs"
+    assert rerun("cargo test adds", unloaded) == ["cargo test --test it --"]
+
+
+ADDS = Failure("net::test/it::cart::adds", unit="-p net --test it")
+DOC = Failure("src/lib.rs - tax", unit="--doc")
+
+
+@pytest.mark.parametrize(
+    ("options", "failure", "answer"),
+    [
+        ("adds", ADDS, True),
+        ("net", ADDS, False),
+        ("-- pays cart", ADDS, True),
+        ("adds -- --exact", ADDS, False),
+        ("-p net --test it -- --exact cart::adds", ADDS, True),
+        ("-- --skip cart", ADDS, False),
+        ("-p web", ADDS, False),
+        ("--workspace --exclude net", ADDS, False),
+        ("--lib adds", ADDS, False),
+        ("--tests", ADDS, True),
+        ("--test 'i*'", ADDS, True),
+        ("-- --ignored", ADDS, None),
+        ("$NAME", ADDS, None),
+        ("-p net", Failure("adds", unit="--lib"), None),
+        ("--doc -- tax", DOC, True),
+        ("tax", DOC, None),
+        ("--lib", DOC, False),
+    ],
+)
+def test_what_a_filter_picks(options, failure, answer):
+    assert picked(f"cargo test {options}", failure) is answer

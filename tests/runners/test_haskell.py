@@ -24,7 +24,10 @@ def test_tasty_names_hold_their_groups():
 def test_packages_that_stack_interleaves_are_summed():
     outcome = read(INTERLEAVED, "stack test", 1)
     assert outcome[:4] == ("STACK", "failed", 2, 3)
-    assert outcome.failures == (("cart adds", "test/Spec.hs", 7, None), ("email.is checked", None, None, None))
+    assert [failure[:3] for failure in outcome.failures] == [
+        ("cart adds", "test/Spec.hs", 7),
+        ("email.is checked", None, None),
+    ]
 
 
 def test_a_suite_that_dies_leaves_the_run_incomplete():

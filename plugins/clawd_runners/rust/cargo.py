@@ -4,8 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
+from clawd_runners._selecting import decided, passed_to
 from clawd_runners._shared import split_before
-from clawd_runners.rust.targets import TARGET, Target
+from clawd_runners.rust.filters import picks
+from clawd_runners.rust.targets import TARGET, Target, whole_file
 from clawd_wrap.api import Arguments, Command, Failure, Invocation, Launcher, Selection, excerpt, hookimpl, untwinned
 
 
@@ -61,14 +63,24 @@ def clawd_commands() -> list[Command | Launcher]:
 
 
 @hookimpl
+def clawd_selected(boss: str, selection: Selection, folder: str, failures: Sequence[Failure]) -> dict[str, bool] | None:
+    if boss != CARGO.boss:
+        return None
+    own = passed_to(CARGO, selection, folder)
+    return decided(failures, lambda failure: picks(own, _target(failure), _own_name(failure))) if own else {}
+
+
+@hookimpl
 def clawd_rematch(boss: str, invocation: Invocation, failures: Sequence[Failure]) -> list[list[str]] | None:
     if not boss == invocation.boss == CARGO.boss:
         return None
+    if not all(failure.name for failure in failures):
+        return [list(invocation.argv)]
     tests = defaultdict(list)
     for failure in failures:
         if not (target := _target(failure)):
             return None
-        tests[target].append(_filter(target, failure))
+        tests[target].append("" if whole_file(failure.name) else _filter(target, failure))
     # A quiet run would not name the tests that pass.
     words = Arguments.of(CARGO, invocation).without_selection("--workspace", "--all-targets", "--quiet")
     own, harness = split_before(words)
@@ -79,19 +91,27 @@ def clawd_rematch(boss: str, invocation: Invocation, failures: Sequence[Failure]
 
 def _target(failure: Failure) -> Target | None:
     match = re.fullmatch(TARGET, failure.unit or "")
-    return Target.of(match) if match else None
+    return Target.of(match) if match else whole_file(failure.name)
+
+
+def _own_name(failure: Failure) -> str:
+    """Within its binary."""
+    target = _target(failure)
+    return untwinned(failure.name)[0].removeprefix(target.lead if target and target.kind != "doc" else "")
 
 
 def _filter(target: Target, failure: Failure) -> str:
     """rustdoc splits its filters at spaces, so a doc test is picked by its item, or else its file."""
-    name = untwinned(failure.name)[0]
+    name = _own_name(failure)
     if target.kind == "doc":
         file, _, item = name.partition(" -")
         return item.strip() or file
-    return name.removeprefix(target.lead)
+    return name
 
 
 def _picking(target: Target, names: list[str]) -> list[str]:
+    if not all(names):
+        return []
     dashed = ["--"] if any(name.startswith("-") for name in names) else []
     return names if target.kind == "doc" else ["--exact", *dashed, *names]
 

@@ -3,16 +3,21 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from typing import TypeVar
 
+from clawd_runners._explaining import Explanation
 from clawd_runners.rust.cargo import CARGO, names_one_target
+from clawd_runners.rust.diagnostics import AFTER_PANIC, PANIC, CargoBuild, explained
 from clawd_runners.rust.targets import TARGET, Target, doc_test, full_name
-from clawd_wrap.api import Arguments, Reader, counted, hookimpl, on, on_all
+from clawd_wrap.api import Arguments, Reader, counted, hookimpl, json_string, on, on_all
 
 Item = TypeVar("Item")
 
 _DETAIL_LIMIT = 50_000
-_PLACE = r"(?P<file>[^\s:]++):(?P<line>\d{1,9})"
+_AFTER_REPORT = re.compile(
+    r"---- .* stdout ----$|(?:failures|successes):$|error: (?:doc)?test failed| +(?:Running|Doc-tests) \S"
+)
 _ROOT_PACKAGE_FILE = r"(?:src|tests|examples|benches)/(?!(?:.*/)?src/)"
 _KINDS = {"examples": "example", "benches": "bench"}
 
@@ -27,7 +32,7 @@ class Binary:
         self.passing: list[str] = []
         self.ignored: list[str] = []
         self.passed_so_far = 0
-        self.places: dict[str, tuple[str, int]] = {}
+        self.explanations: dict[str, Explanation] = {}
         self.reporting = False
 
     @property
@@ -37,10 +42,18 @@ class Binary:
     @property
     def in_root_package(self) -> bool:
         """Paths are printed from the workspace's root."""
-        return bool(self.places) and all(re.match(_ROOT_PACKAGE_FILE, file) for file, _ in self.places.values())
+        files = [place[0] for name in self.explanations if (place := self.place(name))]
+        return bool(files) and all(re.match(_ROOT_PACKAGE_FILE, file) for file in files)
+
+    def place(self, name: str) -> tuple[str, int | None] | None:
+        """Where the test panicked, unless that is outside the workspace."""
+        if doc := doc_test(name):
+            return doc["file"], int(doc["line"])
+        frames = self.explanations[name].frames if name in self.explanations else ()
+        return frames[0] if frames and not frames[0][0].startswith("/") else None
 
 
-class CargoTest(Reader):
+class CargoTest(CargoBuild):
     """Cargo names the binaries on stderr and they report on stdout, so the two are paired by order, at the end."""
 
     boss = "CARGO"
@@ -50,13 +63,13 @@ class CargoTest(Reader):
         r"Doc-tests \S++$",
         r"test result: (?:ok|FAILED)\. \d",
     )
-    crash = r"error: could not compile "
 
     def begin(self) -> None:
+        super().begin()
         self.binaries: list[Binary] = []
         self.announced: list[Target] = []
         self.to_rerun: list[Target] = []
-        self.package = self.reported = ""
+        self.package = ""
         self.binary = Binary(0, 0)
         self.listed: list[str] = []
         self.kept_going = False
@@ -109,6 +122,8 @@ class CargoTest(Reader):
             self.passed([match["name"]])
         else:
             self._keep(self.binary.failing if match["result"] == "failed" else self.binary.ignored, match["name"])
+            if output := re.search(r'"stdout": (".*") }$', match.string):
+                self._explain(match["name"], json_string(output[1]).splitlines())
 
     @on(r'\{ "type": "suite", "event": "(?:ok|failed)",(?P<counts>.*)')
     def closing_event(self, match: re.Match[str]) -> None:
@@ -116,15 +131,17 @@ class CargoTest(Reader):
 
     @on(r"---- (?P<name>.{1,1000}) stdout ----$")
     def report_opened(self, match: re.Match[str]) -> None:
-        self.reported = match["name"]
+        self.gather(match.string, _AFTER_REPORT, partial(self._explain, match["name"]))
 
-    @on(
-        rf"thread '(?P<name>[^'\n]{{1,1000}}+)' (?:\(\d+\) )?panicked at (?!/){_PLACE}",
-        rf"note: (?P<name>)test did not panic as expected at {_PLACE}",
-    )
-    def panic(self, match: re.Match[str]) -> None:
-        if len(self.binary.places) < _DETAIL_LIMIT:
-            self.binary.places.setdefault(match["name"] or self.reported, (match["file"], int(match["line"])))
+    @on(PANIC)
+    def uncaptured_panic(self, match: re.Match[str]) -> None:
+        if match["overflow"] and match["name"] not in ("main", "<unknown>", "<unnamed>"):
+            self._keep(self.binary.failing, match["name"])
+        self.gather(match.string, AFTER_PANIC, partial(self._explain, match["name"]))
+
+    def _explain(self, name: str, report: list[str]) -> None:
+        if len(self.binary.explanations) < _DETAIL_LIMIT and name not in self.binary.explanations:
+            self.binary.explanations[name] = self.held(explained(report))
 
     @on(r"(?P<kind>failures|successes):$")
     def report(self, match: re.Match[str]) -> None:
@@ -199,15 +216,23 @@ class CargoTest(Reader):
         counts = binary.counts or Counter(failed=len(binary.failing), passed=binary.passed_so_far)
         lead = target.lead if target else ""
         for name in binary.failing if counts["failed"] else ():
-            doc = doc_test(name)
-            file, line = (doc["file"], int(doc["line"])) if doc else binary.places.get(name, (None, None))
-            self.run.fail(full_name(lead, name), file, line, target.options if target else None)
+            self._fail(binary, name, full_name(lead, name), target)
         self.run.passed_names.update(full_name(lead, name) for name in binary.passing if target or doc_test(name))
         self.run.skipped_names.update(full_name(lead, name) for name in binary.ignored if target)
         self.run.add(counts["failed"], counts["passed"], counts["ignored"])
         self.run.stopped |= binary.counts is None
         if binary.counts and target:
             self.run.finished_units |= target.spellings
+
+    def _fail(self, binary: Binary, printed: str, name: str, target: Target | None) -> None:
+        place = binary.place(printed)
+        file, line = place or (None, None)
+        self.run.fail(name, file, line, target.options if target else None)
+        if explanation := binary.explanations.get(printed):
+            # A doc test's own assertions have the line numbers of a generated file.
+            if place and doc_test(printed) and explanation.message.startswith("assertion"):
+                explanation = explanation._replace(frames=[place])
+            self.explain_next(name, explanation)
 
     @staticmethod
     def _keep(items: list[Item], item: Item) -> None:

@@ -2,10 +2,28 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 
+from clawd_runners._explaining import Explanation
+from clawd_runners._selecting import Answer, all_of, any_of, decided, passed_to, values
 from clawd_runners._shared import split_before
 from clawd_runners.rust.cargo import CARGO
-from clawd_wrap.api import Arguments, Command, Failure, Invocation, Reader, counted, excerpt, hookimpl, on, on_all
+from clawd_runners.rust.diagnostics import AFTER_PANIC, PANIC, CargoBuild, explained
+from clawd_runners.rust.filters import in_filterset, picks
+from clawd_runners.rust.targets import Target, whole_file
+from clawd_wrap.api import (
+    Arguments,
+    Command,
+    Failure,
+    Invocation,
+    Reader,
+    Selection,
+    counted,
+    excerpt,
+    hookimpl,
+    on,
+    on_all,
+)
 
 _TESTS_KEPT = 100_000
 _OPTIONS = """
@@ -19,6 +37,7 @@ _FILTERS = "-E|--filter-expr|--filterset= --partition= --platform-filter= -R|--r
 # A status ends at column 12, which the indented output of a test misses.
 _STATUS = r"(?=.{12} \[) *+(?P<status>[A-Z][A-Z\d /+-]*+)\[[ \d.]*+s?\] "
 _TEST = r"(?:\[[\d/ ]++\] )?(?:\([\d/ ─-]++\) )? *+(?P<binary>\S{1,200}+) ++(?P<test>\S.{0,800})"
+_AFTER_OUTPUT = re.compile(r".{12} \[|─{12}$|-{12}$|error: test run failed|  Cancell?ing due to ")
 _GOING = ("START", "RETRY", "DELAY", "SETUP")
 
 NEXTEST = CARGO._replace(
@@ -29,21 +48,24 @@ NEXTEST = CARGO._replace(
     hints="nextest",
     options=f"{CARGO.options} {_OPTIONS}",
     filters=f"{CARGO.filters} {_FILTERS}",
+    shifting="--partition --rerun",
     variants=f"{CARGO.variants} --run-ignored= --ignore-default-filter",
     stops_early=False,  # it may, but then its summary says so
 )
 
 
-class Nextest(Reader):
+class Nextest(CargoBuild):
     boss = "NEXTEST"
     outranks = ("CARGO",)
     wake = (r"Starting \d+ tests? across \d+ binar", r"(?:PASS|FAIL) \[ *\d+\.\d+s\] ", r"Summary \[ *\d+\.\d+s\] ")
     start = r" {4}Starting \d+ tests? across "
-    crash = r"error: (?:could not compile |creating test list failed|setup script failed)"
+    crash = r"error: (?:creating test list failed|setup script failed)"
 
     def begin(self) -> None:
+        super().begin()
         self.failing: dict[str, Failure] = {}
-        self.latest = ""
+        self.explanations: dict[str, Explanation] = {}
+        self.uncaptured: Explanation | None = None
 
     @on_all(rf" {{8}}PASS \[[ \d.]++s\] {_TEST}")
     def passed(self, tests: list[tuple[str, str]]) -> None:
@@ -57,15 +79,28 @@ class Nextest(Reader):
         elif re.search(r"PASS|^FLAKY|^(?:TRY \d+ )?LEAK$", status):
             self.failing.pop(name, None)
             self.run.passes([name])
+            if re.match(r"FLAKY|TRY (?!1 )", status):
+                self.run.passed_on_retry(name)
+        elif status == "START":
+            self.uncaptured = None
         elif not (status.startswith(_GOING) or status.endswith(("SLOW", "START"))) and len(self.failing) < _TESTS_KEPT:
-            self.latest = name
             self.failing.setdefault(name, Failure(name, unit=match["binary"]))
+            self.gather(match.string, _AFTER_OUTPUT, partial(self._explain, name, status))
 
-    @on(r" *+thread '(?P<test>[^'\n]++)' (?:\(\d+\) )?panicked at (?!/)(?P<file>[^\s:]++):(?P<line>\d{1,9})")
-    def panic(self, match: re.Match[str]) -> None:
-        failure = self.failing.get(self.latest)
-        if failure and not failure.file and failure.name.endswith(f" {match['test']}"):
-            self.failing[failure.name] = failure._replace(file=match["file"], line=int(match["line"]))
+    @on(PANIC)
+    def uncaptured_panic(self, match: re.Match[str]) -> None:
+        self.gather(match.string, AFTER_PANIC, self._keep_uncaptured)
+
+    def _keep_uncaptured(self, report: list[str]) -> None:
+        self.uncaptured = self.uncaptured or explained(report)
+
+    def _explain(self, name: str, status: str, report: list[str]) -> None:
+        """The output may follow any of a test's status lines, and with --no-capture comes before them."""
+        explanation, self.uncaptured = self.uncaptured or explained(report), None
+        if not explanation.message and status.endswith(("TIMEOUT", "TMT")):
+            explanation = explanation._replace(message="timed out")
+        if name not in self.explanations or (explanation.message and not self.explanations[name].message):
+            self.explanations[name] = self.held(explanation)
 
     @on(r" {5}Summary \[[ \d.]++s\] \d+(?P<cut_short>/\d+)? tests? run: (?P<counts>.*)")
     def closed(self, match: re.Match[str]) -> None:
@@ -80,7 +115,10 @@ class Nextest(Reader):
 
     def end(self) -> None:
         for failure in self.failing.values():
-            self.run.fail(*failure)
+            explanation = self.explanations[failure.name]
+            file, line = next((place for place in explanation.frames if not place[0].startswith("/")), (None, None))
+            self.run.fail(failure.name, file, line, failure.unit)
+            self.run.explain(failure.name, *explanation)
 
 
 @hookimpl
@@ -94,17 +132,38 @@ def clawd_readers() -> list[type[Reader]]:
 
 
 @hookimpl
+def clawd_selected(boss: str, selection: Selection, folder: str, failures: Sequence[Failure]) -> dict[str, bool] | None:
+    if boss != NEXTEST.boss:
+        return None
+    own = passed_to(NEXTEST, selection, folder)
+    return decided(failures, partial(_picks, own)) if own else {}
+
+
+def _picks(selection: Selection, failure: Failure) -> Answer:
+    binary, _, test = failure.name.partition(" ")
+    if not test:
+        return picks(selection, whole_file(binary), "")
+    package, _, rest = binary.partition("::")
+    kind, _, name = rest.rpartition("/")
+    target = Target(package, kind or ("test" if name else "lib"), name)
+    sets = [in_filterset(expression, binary, test) for expression in values(selection, "--filterset")]
+    return all_of([picks(selection, target, test, "--filterset"), any_of(sets) if sets else True])
+
+
+@hookimpl
 def clawd_rematch(boss: str, invocation: Invocation, failures: Sequence[Failure]) -> list[list[str]] | None:
     if not boss == invocation.boss == NEXTEST.boss:
         return None
+    if not all(" " in failure.name for failure in failures):  # part of it did not compile
+        return [list(invocation.argv)]
     arguments = Arguments.of(NEXTEST, invocation)
     own, harness = split_before(
         arguments.without_selection("--fail-fast", "--no-fail-fast", "--max-fail", "--status-level")
     )
-    picks = [f"-E=binary_id(={binary}) & test(={test})" for binary, test in map(_escaped_parts, failures)]
+    sets = [f"-E=binary_id(={binary}) & test(={test})" for binary, test in map(_escaped_parts, failures)]
     packages = arguments.spelt("--package")
     start = invocation.argv[: invocation.arguments_at]
-    return [[*start, *own, *packages, "--no-fail-fast", *picks, *harness]]
+    return [[*start, *own, *packages, "--no-fail-fast", *sets, *harness]]
 
 
 def _escaped_parts(failure: Failure) -> tuple[str, str]:
@@ -117,6 +176,6 @@ def clawd_excerpt(boss: str, failure: Failure, lines: Sequence[str]) -> list[str
     if boss != NEXTEST.boss:
         return None
     name = re.escape(failure.name).replace(r"\ ", " +", 1)
-    heading, end = rf"{_STATUS}(?:\([^)]*+\))? *+{name}$", r".{12} \[|─{12}$|-{12}$|error: test run failed"
-    reports = (excerpt(lines, heading, end, nth=nth) or [] for nth in (1, 2, len(lines)))
+    heading = rf"{_STATUS}(?:\([^)]*+\))? *+{name}$"
+    reports = (excerpt(lines, heading, _AFTER_OUTPUT.pattern, nth=nth) or [] for nth in (1, 2, len(lines)))
     return max(reports, key=len) or None

@@ -37,6 +37,12 @@ class Target(NamedTuple):
         return "".join(f"{part}::" for part in parts if part).replace("-", "_")
 
 
+def whole_file(name: str) -> Target | None:
+    """The target of a name that is just the file of an integration test, as when it does not compile."""
+    match = re.search(r"(?:^|/)tests/([\w-]++)\.rs$", name)
+    return Target("", "test", match[1]) if match else None
+
+
 def doc_test(name: str) -> re.Match[str] | None:
     return re.match(_DOC_TEST, name) if "(line " in name else None
 

@@ -1,0 +1,102 @@
+"""For runners that print each failure as a block of lines, which is read once it is whole."""
+
+import re
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from clawd_wrap.api import Reader
+
+Place = tuple[str, int | None]
+
+_LINES_AT_EACH_END = 150
+_HELD_CHARACTERS = 4_000_000
+_MESSAGE_LIMIT = 400
+_FRAME_LIMIT = 60
+
+
+class Explanation(NamedTuple):
+    """The arguments of `run.explain` and `run.fail_to_load` after the name."""
+
+    message: str
+    frames: Sequence[Place] = ()
+    report: Sequence[str] = ()
+
+
+class _Block:
+    def __init__(self, heading: str, then: Callable[[list[str]], None]) -> None:
+        self.head, self.then = [heading], then
+        self.tail: deque[str] = deque(maxlen=_LINES_AT_EACH_END)
+        self.left_out = False
+
+    def add(self, line: str) -> None:
+        self.left_out = len(self.tail) == _LINES_AT_EACH_END
+        (self.head if len(self.head) < _LINES_AT_EACH_END else self.tail).append(line)
+
+    def close(self) -> None:
+        self.then([*self.head, *["[...]"] * self.left_out, *self.tail])
+
+
+class ExplainingReader(Reader):
+    def __init__(self, argv: Sequence[str] = ()) -> None:
+        self._block: _Block | None = None
+        self._room = _HELD_CHARACTERS
+        self._namesakes: Counter[str] = Counter()
+        super().__init__(argv)
+
+    def gather(self, heading: str, until: re.Pattern[str], then: Callable[[list[str]], None]) -> None:
+        """Give `then` the heading and the lines before the next that `until` matches. No pattern sees those."""
+        block = self._block = _Block(heading, then)
+
+        def take(line: str) -> bool:
+            if until.match(line):
+                self._close_block()
+                return False
+            block.add(line)
+            return True
+
+        self.follow(take)
+
+    def held(self, explanation: Explanation) -> Explanation:
+        """A bounded copy, to keep until the test's name is known."""
+        message, frames, report = explanation
+        self._room -= sum(map(len, report))
+        return Explanation(message[:_MESSAGE_LIMIT], frames[:_FRAME_LIMIT], report if self._room > 0 else ())
+
+    def explain_next(self, name: str, explanation: Explanation) -> None:
+        """For runners that report a test once: a second report of a name is another test's."""
+        if name in self.run.failures:
+            self._namesakes[name] += 1
+            number = self._namesakes[name]
+            self.run.explain(name if number == 1 else f"{name} #{number}", *explanation)
+
+    def next_run(self) -> None:
+        if self._block:
+            self.follower = None
+            self._close_block()
+        super().next_run()
+        self._namesakes.clear()
+
+    def _close_block(self) -> None:
+        block, self._block = self._block, None
+        if block:
+            block.close()
+
+
+def places(pattern: re.Pattern[str], lines: Iterable[str]) -> list[Place]:
+    """The groups `file` and `line` of the lines that `pattern` matches."""
+    return [(match["file"].removeprefix("./"), int(match["line"])) for match in map(pattern.match, lines) if match]
+
+
+def first_text(lines: Iterable[str]) -> str:
+    return next((text for line in lines if (text := line.strip())), "")
+
+
+def first_paragraph(lines: Iterable[str], most: int = 4) -> str:
+    """On one line, for messages such as "expected: 3" above "got: 2"."""
+    found: list[str] = []
+    for text in map(str.strip, lines):
+        if (found and not text) or len(found) == most:
+            break
+        found += [text] if text else []
+    return " ".join(found)
