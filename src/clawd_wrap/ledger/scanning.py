@@ -12,7 +12,7 @@ from clawd_wrap.ledger.places import Place, locate, rebase_outcome, rebase_selec
 from clawd_wrap.ledger.run import Run
 from clawd_wrap.ledger.witness import with_invocation
 from clawd_wrap.logs.runs import LoggedRun
-from clawd_wrap.logs.summary import grouped, merged
+from clawd_wrap.logs.summary import grouped, merged, with_reports_summed
 from clawd_wrap.sdk.selection import Selection
 
 _COMMAND_LIMIT = 500
@@ -20,8 +20,8 @@ _COMMAND_LIMIT = 500
 
 def examine_scan(found: Sequence[LoggedRun], *, cwd: str, now: float, key: str, log: str | None) -> list[Case]:
     """`key` is the digest of the log's bytes, by which it counts once."""
-    runs, find = [], functools.cache(locate)  # a build can have thousands of reports
-    for own in grouped(found, lambda logged: logged.outcome.boss):
+    runs, find = [], functools.cache(locate)  # a build can have thousands of runs
+    for own in grouped(with_reports_summed(found), lambda logged: logged.outcome.boss):
         placed = [(logged, _placed(logged, cwd, now, find)) for logged in own]
         for number, suite in enumerate(grouped(placed, lambda pair: pair[1].folder)):
             runs.append(_as_one(suite)._replace(key=numbered_key(key, number), log=log))

@@ -29,7 +29,8 @@ def total(runs: Sequence[LoggedRun]) -> Outcome:
 
 def with_reports_summed(runs: Sequence[LoggedRun]) -> list[LoggedRun]:
     """One run for each boss's reports, of which Maven and Gradle write one a class."""
-    by_boss = grouped((run for run in runs if run.report), lambda run: run.outcome.boss)
+    reports = (run for run in runs if run.report)
+    by_boss = grouped(reports, lambda run: (run.outcome.boss, run.call.line, run.own_spelling))
     sums = [own[0]._replace(outcome=merged(own), job=f"{len(own):,} reports") if own[1:] else own[0] for own in by_boss]
     return [*(run for run in runs if not run.report), *sums]
 
