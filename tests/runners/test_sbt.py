@@ -3,6 +3,8 @@
 import pytest
 
 from clawd_wrap.testing import read
+from tests.support.reruns import rerun
+from tests.support.selections import picked
 
 SCALATEST = """[info] CartSpec:
 [info] A cart
@@ -49,3 +51,19 @@ def test_verdicts(output, status, verdict):
 def test_a_suite_that_aborts_leaves_the_run_incomplete():
     assert read(SCALATEST, "sbt test", 1).complete
     assert not read("[info] shop.DbSpec *** ABORTED ***\n" + SCALATEST, "sbt test", 1).complete
+
+
+def test_causes():
+    assert [failure.cause[:2] for failure in read(SCALATEST + MUNIT, "sbt test", 1).failures] == [
+        ("45 did not equal 120", (("CartSpec.scala", 9),)),
+        ("munit.ComparisonFailException: TaxSuite.scala:4", (("TaxSuite.scala", 4),)),
+    ]
+    output = "[error] /src/Cart.scala:3:5: not found: value totl\n[error] (Test / compile) Compilation failed\n"
+    assert read(output, "sbt test", 1).unloaded[0].cause[:2] == ("not found: value totl", (("/src/Cart.scala", 3),))
+
+
+def test_a_rerun_picks_whole_suites():
+    cart, tax = read(SCALATEST + MUNIT, "sbt test", 1).failures
+    assert rerun("sbt clean core/test", cart, tax) == ["sbt clean core/testOnly *CartSpec *shop.TaxSuite"]
+    assert [picked("sbt 'testOnly shop.CartSpec'", failure) for failure in (cart, tax)] == [True, False]
+    assert picked("sbt 'testOnly *CartSpec -- -z add'", cart) is None

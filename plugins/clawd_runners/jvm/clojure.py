@@ -2,10 +2,18 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from typing import ClassVar
 
+from clawd_runners._reporting import ReportingReader, first_text
+from clawd_runners._selecting import Answer, all_of, decided, other_filters, values
 from clawd_runners._shared import lines_from
-from clawd_wrap.api import Arguments, Command, Failure, Reader, Selection, counted, excerpt, hookimpl, on
+from clawd_runners.jvm import traces
+from clawd_wrap.api import Arguments, Command, Failure, Invocation, Reader, Selection, counted, excerpt, hookimpl, on
+
+_BY_NAME = ("--namespace", "--var", "--focus")
+_AFTER_REPORT = r"FAIL in |ERROR in |lein test |Testing |Ran \d|\d+ tests, "
+_ENDS_REPORT = re.compile(_AFTER_REPORT).match
 
 
 def _select(arguments: Arguments) -> Selection | None:
@@ -43,13 +51,14 @@ CLOJURE = Command(
 )
 
 
-class ClojureTest(Reader):
+class ClojureTest(ReportingReader):
     """The summaries count assertions, so tests are counted by name."""
 
     boss = "CLOJURE"
     wake: ClassVar[tuple[str, ...]] = (r"Testing \S++$", r"(?:FAIL|ERROR) in \S", r"Ran \d+ tests containing ")
 
     def begin(self) -> None:
+        super().begin()
         self.namespace = ""
         self.tests = 0
         self.named_before = 0
@@ -67,11 +76,32 @@ class ClojureTest(Reader):
         namespace, _, test = (match["whole"] or f"{self.namespace}/{match['test']}").partition("/")
         name = f"{namespace}/{test}".strip("/")
         if name not in self.run.failures:
-            self.run.fail(name)
+            self.run.fail(name, unit=namespace or None)
+        if not test:
+            self.run.not_reached(f"{namespace}/")
         stem, _, extension = match["file"].rpartition("/")[2].rpartition(".")
         path = namespace.replace(".", "/").replace("-", "_")
+        place = []
         if match["line"] and path.rpartition("/")[2] == stem:
-            self.run.locate(f"test/{path}.{extension}", int(match["line"]))
+            place = [(f"test/{path}.{extension}", int(match["line"]))]
+            self.run.locate(*place[0])
+        self.read_report(match.string, _ENDS_REPORT, partial(self._reported, name, place))
+
+    def _reported(self, name: str, place: list[tuple[str, int]], report: list[str]) -> None:
+        told = [line.strip() for line in report if line.startswith(("expected: ", "  actual: "))][:2]
+        message = told[-1].removeprefix("actual: ") if told and report[0].startswith("ERROR") else " ".join(told)
+        self.run.explain(name, message or first_text(report[1:]), [*traces.frames_in(report), *place], report)
+
+    @on(r"(?:Syntax|Execution) error [^\n]{0,300}?\bat [^\s(]*+ ?\((?P<file>[^\s:]++):(?P<line>\d{1,9})")
+    def not_loaded(self, match: re.Match[str]) -> None:
+        """Every namespace is loaded before the first test runs."""
+        if self.argv and not self.namespace:
+            frames = [(match["file"], int(match["line"]))]
+            self.read_report(
+                match.string,
+                lambda line: not line,
+                lambda report: self.run.fail_to_load("", first_text(report[1:]), frames, report),
+            )
 
     @on(r"Ran (?P<tests>\d{1,12}) tests containing \d+ assertions")
     def ran(self, match: re.Match[str]) -> None:
@@ -111,4 +141,37 @@ def clawd_excerpt(boss: str, failure: Failure, lines: Sequence[str]) -> list[str
     namespace, _, test = map(re.escape, failure.name.partition("/"))
     in_namespace = lines_from(lines, f"(?:Testing|lein test) {namespace}$")
     own = rf"(?:FAIL|ERROR) in (?:\({test}[ )]|{namespace}/{test} )|lein test :only {namespace}/{test}$"
-    return excerpt(in_namespace, own, rf"(?!{own})(?:FAIL in |ERROR in |lein test |Testing |Ran \d|\d+ tests, )")
+    return excerpt(in_namespace, own, rf"(?!{own})(?:{_AFTER_REPORT})")
+
+
+@hookimpl
+def clawd_rematch(boss: str, invocation: Invocation, failures: Sequence[Failure]) -> list[list[str]] | None:
+    names = [failure.name for failure in failures]
+    if boss != invocation.boss or not all(failure.unit for failure in failures):
+        return None
+    start = list(invocation.argv[: invocation.arguments_at])
+    if boss == LEIN.boss:
+        return [[*start, *Arguments.of(LEIN, invocation).without_selection(), ":only", *names]]
+    arguments = Arguments.of(CLOJURE, invocation)
+    if boss == CLOJURE.boss and any("kaocha" in value for value in arguments.values("-M", "--main")):
+        kept = arguments.without("--focus", "--fail-fast")
+        return [[*start, *kept, *(f"--focus={name}" for name in names)]]
+    return None
+
+
+@hookimpl
+def clawd_selected(boss: str, selection: Selection, folder: str, failures: Sequence[Failure]) -> dict[str, bool] | None:
+    if boss == LEIN.boss:
+        groups = [[word for word in selection.filters if word != ":only"]]
+        unknown = any(word.startswith((":", "-")) or word.endswith(".clj") for word in groups[0])
+    elif boss == CLOJURE.boss:
+        groups = [values(selection, option) for option in _BY_NAME]
+        # Kaocha's focus may be the id of a suite.
+        unknown = bool(other_filters(selection, *_BY_NAME)) or any("." not in word for word in groups[-1])
+    else:
+        return None
+
+    def picked(failure: Failure) -> Answer:
+        return all_of(not {failure.name, failure.unit}.isdisjoint(names) for names in groups if names)
+
+    return {} if unknown else decided(failures, picked)

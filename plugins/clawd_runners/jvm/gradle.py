@@ -2,27 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
-from clawd_runners._shared import lines_from
-from clawd_wrap.api import (
-    Arguments,
-    Command,
-    Failure,
-    Invocation,
-    Reader,
-    Selection,
-    excerpt,
-    hookimpl,
-    on,
-    on_all,
-    untwinned,
-)
+from clawd_runners._selecting import Answer, all_of, any_of, decided
+from clawd_runners.jvm.traces import fits, is_set_up
+from clawd_wrap.api import Arguments, Command, Failure, Invocation, Selection, hookimpl, untwinned
 
-_TASKS_KEPT = 50_000
-_TASK = r":[\w:.-]{1,500}+"
-_TEST = r"[^\s>](?=[^>\n]*+> ).{1,999}"
 _WHOLE = ("test", "check", "build")
+_TASK_OPTIONS = ("--rerun", "--no-rerun", "--debug-jvm", "--no-debug-jvm", "--no-fail-fast")
 _NO_TESTS = ("compile", "assemble", "process", "generate", "jacoco", "clean", "lint", "ktlint", "checkstyle", "install")
 
 
@@ -34,7 +22,19 @@ def _select(arguments: Arguments) -> Selection | None:
     if not tasks:
         return None
     chosen = [] if set(tasks) & set(_WHOLE) else tasks
-    return arguments.selection(filters=chosen + [f"--exclude-task={task}" for task in excluded])
+    selection = arguments.selection(filters=chosen + [f"--exclude-task={task}" for task in excluded])
+    if len(tasks) == 1 or not arguments.has("--tests"):
+        return selection
+    others = [word for word in selection.filters if word not in tasks and not word.startswith("--tests=")]
+    return selection._replace(filters=tuple(sorted({*others, *_filters_by_task(arguments, tasks)})))
+
+
+def _filters_by_task(arguments: Arguments, tasks: Sequence[str]) -> Iterator[str]:
+    """`--tests` narrows only the task before it."""
+    starts = [at for at, word in enumerate(arguments.words) if word in tasks and arguments.words[at - 1] != "--tests"]
+    for start, end in pairwise([*starts, len(arguments.words)]):
+        task, patterns = arguments.words[start], Arguments(GRADLE, arguments.words[start:end]).values("--tests")
+        yield from [f"{task} --tests={pattern}" for pattern in patterns] or [task]
 
 
 def _name(task: str) -> str:
@@ -57,7 +57,10 @@ GRADLE = Command(
         --project-cache-dir= -F|--dependency-verification= --configuration-cache-problems=
         -M|--write-verification-metadata= --update-locks=
     """,
-    filters="--tests=",
+    filters="""
+        --tests= -Dtest.single= -Pandroid.testInstrumentationRunnerArguments.class=
+        -Pandroid.testInstrumentationRunnerArguments.package=
+    """,
     idle="-v --task-graph -m|--dry-run --test-dry-run",
     fail_fast="--fail-fast",
     chdir="-p|--project-dir=",
@@ -65,115 +68,13 @@ GRADLE = Command(
 )
 
 
-class Gradle(Reader):
-    """Only a red task prints counts, and nothing tells of the tasks that it kept from running."""
-
-    boss = "GRADLE"
-    silent_pass = True
-    summaries = "sum"
-    wake = (r"> Task :", r"> :[\w:.-]++ > \d+ tests? completed", r"\d+ tests? completed, \d+ failed")
-
-    def begin(self) -> None:
-        self.task = ""
-        self.test_tasks: dict[str, str] = {}
-        self.red_tasks: set[str] = set()
-        self.red_summaries = 0
-        self.built = self.succeeded = False
-
-    @on(rf"> Task (?P<task>{_TASK})(?: (?P<outcome>[A-Z-]++))? *+$")
-    def task_started(self, match: re.Match[str]) -> None:
-        if self.built:
-            self.next_run()
-        self.task = match["task"]
-        if _is_test_task(self.task):
-            self._note(self.task, match["outcome"] or "")
-
-    @on(rf"> (?P<task>{_TASK}) > \d+ tests? completed")
-    def progress(self, match: re.Match[str]) -> None:
-        self._note(match["task"], self.test_tasks.get(match["task"], ""))
-
-    @on_all(rf"({_TEST}) PASSED *+$")
-    def passed(self, names: list[str]) -> None:
-        self.run.passes([_lead(self.task) + name for name in names])
-
-    @on(rf"(?P<name>{_TEST}) (?P<result>FAILED|SKIPPED) *+$")
-    def result(self, match: re.Match[str]) -> None:
-        name = _lead(self.task) + match["name"]
-        if match["result"] == "SKIPPED":
-            self.run.skips([name])
-        elif match["name"].startswith("Gradle Test "):
-            self.run.crashed = True
-        else:
-            self.run.fail(name, unit=self.task or None)
-
-    @on(r"    [\w.$]++ at (?P<file>\w++\.\w++):(?P<line>\d{1,9})")
-    def place(self, match: re.Match[str]) -> None:
-        self.run.locate(match["file"], int(match["line"]))
-
-    @on(r"(?P<total>\d{1,12}) tests? completed, (?P<failed>\d{1,12}) failed(?:, (?P<skipped>\d{1,12}) skipped)? *+$")
-    def task_counted(self, match: re.Match[str]) -> None:
-        self.read_summary(match)
-        self.red_summaries += 1
-        if self.task:
-            self.red_tasks.add(self.task)
-
-    @on(rf"Execution failed for task '(?P<task>{_TASK})'")
-    def task_failed(self, match: re.Match[str]) -> None:
-        self.task = match["task"]
-        self.follow(self._cause)
-
-    def _cause(self, line: str) -> bool:
-        run = self.run
-        if line.startswith("> There were failing tests"):
-            self.red_tasks.add(self.task)
-            run.stopped |= self._may_have_skipped_tasks()
-        elif re.match(r"> (?:No tests found for given includes|There are test sources present and no filters)", line):
-            run.empty = True
-        else:
-            run.crashed |= run.recognised or bool(self.argv)
-        return False
-
-    @on(r"BUILD (?P<result>SUCCESSFUL|FAILED) in ")
-    def build_ended(self, match: re.Match[str]) -> None:
-        self.built, self.succeeded = True, match["result"] == "SUCCESSFUL"
-
-    @on(r"1 actionable task: ")
-    def only_compiled(self, match: re.Match[str]) -> None:
-        """A terminal hides NO-SOURCE, but tests take two tasks: one compiles them and one runs them."""
-        self.run.empty |= self.succeeded and bool(self.argv) and not self.test_tasks
-
-    def end(self) -> None:
-        run = self.run
-        ran = {task for task, outcome in self.test_tasks.items() if outcome not in ("NO-SOURCE", "SKIPPED")}
-        green = {task for task in ran - self.red_tasks if self.test_tasks[task] != "FAILED"}
-        if self.red_summaries and (green or (not self.test_tasks and self.red_tasks - {":test"})):
-            run.passed = run.skipped = None
-        if self.succeeded and not self.red_summaries:
-            run.forget_failures()
-            run.finished = bool(ran)
-            run.empty |= bool(self.test_tasks) and not ran
-        run.stopped |= bool(self.test_tasks) and not self.built
-        if self.built and not run.crashed and "--fail-fast" not in self.argv:
-            run.finished_units = green | self.red_tasks
-
-    def _note(self, task: str, outcome: str) -> None:
-        self.run.started = True
-        if len(self.test_tasks) < _TASKS_KEPT:
-            self.test_tasks[task] = outcome
-
-    def _may_have_skipped_tasks(self) -> bool:
-        if "--continue" in self.argv:
-            return False
-        asked = Arguments(GRADLE, self.argv[1:]).tasks or ["test"]
-        return {f":{task.removeprefix(':')}" for task in asked} != {self.task}
-
-
-def _is_test_task(task: str) -> bool:
+def is_test_task(task: str) -> bool:
     name = _name(task)
     return (name == "test" or name.endswith(("Test", "Tests"))) and not name.startswith(_NO_TESTS)
 
 
-def _lead(task: str) -> str:
+def lead(task: str) -> str:
+    """What the names of a task's tests start with."""
     return "" if task in ("", ":test") else f"{task} "
 
 
@@ -183,36 +84,94 @@ def clawd_commands() -> list[Command]:
 
 
 @hookimpl
-def clawd_readers() -> list[type[Reader]]:
-    return [Gradle]
-
-
-@hookimpl
 def clawd_rematch(boss: str, invocation: Invocation, failures: Sequence[Failure]) -> list[list[str]] | None:
     if not boss == invocation.boss == GRADLE.boss:
         return None
     picks: defaultdict[str, dict[str, None]] = defaultdict(dict)
     for failure in failures:
-        # Display names replace those that --tests knows, which leaves only the class, or nothing.
-        test = re.match(r"([\w.$]++) > (?:(\w++)(?:\(|$))?", _printed_name(failure)[0])
-        if not (test and failure.unit):
+        pattern = _pattern(failure)
+        if not (pattern and failure.unit):
             return None
-        picks[failure.unit][f"--tests={test[1]}{f'.{test[2]}' if test[2] else '*'}"] = None
+        picks[failure.unit][f"--tests={pattern}"] = None
     arguments = Arguments.of(GRADLE, invocation)
-    words = arguments.without("--tests", "--exclude-task", "--fail-fast", "--continue")
+    words = arguments.without("--tests", "--exclude-task", "--fail-fast", "--continue", *_TASK_OPTIONS)
     kept = [word for word in words if word not in arguments.tasks]
-    tasks = [word for task, options in picks.items() for word in (task, *options)]
+    tasks = [word for task, options in picks.items() for word in (task, *options, *arguments.spelt(*_TASK_OPTIONS))]
     return [[*invocation.argv[: invocation.arguments_at], *kept, "--continue", *tasks]]
 
 
 @hookimpl
-def clawd_excerpt(boss: str, failure: Failure, lines: Sequence[str]) -> list[str] | None:
+def clawd_selected(boss: str, selection: Selection, folder: str, failures: Sequence[Failure]) -> dict[str, bool] | None:
     if boss != GRADLE.boss:
         return None
-    name, nth = _printed_name(failure)
-    in_task = lines_from(lines, f"> Task {re.escape(failure.unit or '')} *$")
-    return excerpt(in_task, f"{re.escape(name)} FAILED", r"\S", nth=nth)
+    shared = [word.removeprefix("--tests=") for word in selection.filters if word.startswith("--tests=")]
+    asked = [word.partition(" --tests=")[::2] for word in selection.filters if not word.startswith("-")]
+    unknown = len(shared) + len(asked) < len(selection.filters) or selection.target
+
+    def picked(failure: Failure) -> Answer:
+        by_task = (
+            all_of([_runs_task(task, folder, failure.unit), _by_patterns([own] if own else shared, failure)])
+            for task, own in asked or [("test", "")]
+        )
+        return all_of([any_of(by_task), None if unknown else True])
+
+    return decided(failures, picked)
 
 
-def _printed_name(failure: Failure) -> tuple[str, int]:
-    return untwinned(failure.name.removeprefix(_lead(failure.unit or "")))
+def printed_name(failure: Failure) -> tuple[str, int]:
+    return untwinned(failure.name.removeprefix(lead(failure.unit or "")))
+
+
+def _runs_task(task: str, folder: str, unit: str | None) -> Answer:
+    """Only a task of the same name tells, since any other may depend on it."""
+    if not unit or _name(task) != _name(unit):
+        return None
+    if task.startswith(":"):
+        return task == unit
+    if folder != ".":
+        return unit == f":{folder.replace('/', ':')}:{task}" or None
+    return ":" not in task or unit == f":{task}" or None
+
+
+def _parts(failure: Failure) -> tuple[str, bool, str]:
+    """The outermost class, whether the test is in a nested one, and the method. Display names leave "" for either."""
+    levels = printed_name(failure)[0].split(" > ")
+    # TestNG's suite and test come before the class, and its old versions join the method to it.
+    levels = levels[next((at for at, level in enumerate(levels) if re.match(r"[a-z]\w*+\.\w", level)), 0) :]
+    if joined := re.match(r"((?>(?:[a-z]\w*+\.)+)[A-Z][\w$]*+)\.(\w.*)", levels[0]):
+        levels[:1] = joined.groups()
+    if not re.fullmatch(r"[\w.$]++", levels[0]):
+        return (failure.file or "").rpartition("/")[2].partition(".")[0], False, ""
+    for depth, level in enumerate(levels[1:], 1):
+        method = re.match(r"(\w++)(?:\(|(\[)|$)", level)
+        if method and (method[0] != method[1] or depth == len(levels) - 1) and not is_set_up(level):
+            return levels[0], depth > 1, method[1] + ("[*" if method[2] else "")
+    return levels[0], False, ""
+
+
+def _pattern(failure: Failure) -> str:
+    test_class, nested, method = _parts(failure)
+    return f"{test_class}{'$*' if nested else ''}.{method}" if method else test_class
+
+
+def _by_patterns(patterns: Sequence[str], failure: Failure) -> Answer:
+    if not patterns or _pattern(failure) in patterns:
+        return True
+    test_class, nested, method = _parts(failure)
+    return any_of(_matches(pattern, test_class, "" if nested else method) for pattern in patterns)
+
+
+def _matches(pattern: str, test_class: str, method: str) -> Answer:
+    """A pattern that starts with a capital is about the class without its package, which JUnit 5 does not print."""
+    if pattern[:1].isupper():
+        test_class = test_class.rpartition(".")[2]
+    elif "." not in test_class:
+        pattern = re.sub(r"^(?>(?:[a-z]\w*+\.)+)(?=[A-Z])", "", pattern)
+    if not test_class or "?" in pattern:
+        return None
+    if fits(pattern, test_class) or (method and fits(pattern, f"{test_class}.{method}")):
+        return True
+    if "*" in pattern or ("." not in test_class and not pattern[:1].isupper()):
+        return None
+    in_class = pattern.startswith((f"{test_class}.", f"{test_class}$"))
+    return None if in_class and not method.isidentifier() else False

@@ -3,7 +3,10 @@
 import re
 from collections.abc import Sequence
 
+from clawd_runners._reporting import ReportingReader
 from clawd_runners._shared import lines_from
+from clawd_runners.jvm import traces
+from clawd_runners.jvm.surefire_names import from_heading, from_list, owner_of
 from clawd_wrap.api import Failure, Reader, excerpt, hookimpl, on, untwinned
 
 LATE_PHASES = ("integration-test", "verify", "install", "deploy")
@@ -13,12 +16,20 @@ _KEPT = 100_000
 _TAG = r"(?>(?:\[[\w.-]++\] |(?:Error|Warning): {1,2}){0,2})"
 _COUNTS = r"Tests run: (\d{1,12}), Failures: (\d{1,12}), Errors: (\d{1,12}), Skipped: (\d{1,12})"
 _FAILURE = rf"{_TAG}(?P<test>\S.{{0,999}}) (?:--)? Time elapsed: [^<\n]{{1,40}}+<<< (?:FAILURE|ERROR)!"
+_AFTER_REPORT = (
+    rf"(?=.*+(?<=!)){_FAILURE}|{_TAG}(?:Running |Results ?:|Tests run: |Failures: |Errors: |BUILD )|\[INFO\] "
+    r"|\[ERROR\] Failed to execute"
+)
+_ENDS_REPORT = re.compile(rf"(?!\t)(?:{_AFTER_REPORT})").match
+_LISTED = re.compile(rf"{_TAG} *+(?!Run \d)(\S.*)")
+_ENDS_LIST = re.compile(rf"{_TAG}(?:{_COUNTS}|BUILD |(?:Errors|Flakes|Flaked tests|Tests in error):)").match
+_COVERAGE_GATE = re.compile(r"(?:jacoco|cobertura|kover|scoverage|clover)[\w-]*+:[^:\s]++:(?:check|verify)")
 _LANGUAGES = {"java": "java", "kt": "kotlin", "scala": "scala", "groovy": "groovy"}
 
 Counts = tuple[int, int, int]
 
 
-class Surefire(Reader):
+class Surefire(ReportingReader):
     """The units are test classes, since a parallel build does not say which module a line is from."""
 
     boss = "MAVEN"
@@ -34,7 +45,12 @@ class Surefire(Reader):
     stop = rf"{_TAG}(?:The forked VM terminated|There was a timeout)"
 
     def begin(self) -> None:
+        super().begin()
         self.failing: list[Failure] = []
+        self.has_headings = False
+        self.listed: dict[Failure, str] = {}
+        self.classes: dict[str, str] = {}
+        self.compiler_error: traces.CompilerError | None = None
         self.flaky: set[str] = set()
         self.running: dict[str, int] = {}
         self.totals: list[tuple[int, Counts]] = []
@@ -72,6 +88,8 @@ class Surefire(Reader):
         self.test_class = match["name"]
         if len(self.running) < _KEPT:
             self.running[self.test_class] = self.position
+        if len(self.classes) < _KEPT:
+            self.classes[self.test_class.rpartition(".")[2]] = self.test_class
         if not self.parallel:
             self.section = ""
 
@@ -94,12 +112,39 @@ class Surefire(Reader):
             self.section = "Results" if self.parallel else ""
         else:
             self.unannounced = _counts(match)
+        self._name_from_list(_counts(match)[0])
 
-    @on(rf"{_TAG}(?P<section>Results|Failures|Errors|Flakes|Flaked tests|Failed tests|Tests in error) ?: *+$")
+    def _name_from_list(self, failed: int) -> None:
+        """Old versions, and some settings, name a module's failures nowhere else."""
+        if not self.has_headings:
+            # A message of several lines can hold what looks like an entry, but not of a class that ran.
+            known = set(self.classes.values()) if len(self.listed) > failed else set()
+            for failure in sorted(self.listed, key=lambda one: one.unit not in known)[:failed]:
+                self.failing.append(failure)
+                if message := self.listed[failure]:
+                    self.run.explain(failure.name, message, report=[f"{failure.name}: {message}"])
+        self.listed = {}
+
+    @on(
+        rf"{_TAG}(?P<section>Results|Failures|Errors|Flakes|Flaked tests) ?: *+$",
+        rf"{_TAG}(?P<section>Failed tests|Tests in error):(?P<first>.*)",
+    )
     def section_started(self, match: re.Match[str]) -> None:
         self.section = match["section"]
         if self.section.startswith("Flake"):
             self.follow(self._flake)
+        elif self.section != "Results" and not self.has_headings:
+            self._entry(match.groupdict().get("first", ""))
+            self.follow(self._entry)
+
+    def _entry(self, line: str) -> bool:
+        if _ENDS_LIST(line):
+            return False
+        match = _LISTED.match(line)
+        entry = match and from_list(match[1].rstrip(), self.classes)
+        if entry and len(self.listed) < _KEPT and self.run.passing_room.take([line]):
+            self.listed.setdefault(*entry)
+        return True
 
     def _flake(self, line: str) -> bool:
         if (match := re.match(rf"{_TAG}(\S.*)", line)) and len(self.flaky) < _KEPT:
@@ -108,17 +153,26 @@ class Surefire(Reader):
 
     @on(rf"(?=.*+(?<=!)){_FAILURE}")
     def failed(self, match: re.Match[str]) -> None:
+        self.has_headings = True
         if len(self.failing) < _KEPT and self.run.passing_room.take([match["test"]]):
-            self.failing.append(_failure(match["test"], self.test_class))
+            self.failing.append(from_heading(match["test"], self.test_class))
+            self.read_report(match.string, _ENDS_REPORT, self._reported)
 
-    @on(r"\tat (?P<owner>[\w.$]++)\((?P<file>\w++\.(?P<language>java|kt|scala|groovy)):(?P<line>\d{1,9})\)")
-    def frame(self, match: re.Match[str]) -> None:
-        test = self.failing[-1] if self.failing else None
-        if test and test.unit and not test.file and match["owner"].startswith(f"{test.unit}."):
-            package = "".join(f"{part}/" for part in test.unit.split(".")[:-1])
-            usual = f"{self.folder}src/test/{_LANGUAGES[match['language']]}/{package}"
-            file = match["file"] if self.in_reactor and not self.folder else usual + match["file"]
-            self.failing[-1] = test._replace(file=file, line=int(match["line"]))
+    def _reported(self, report: list[str]) -> None:
+        test, frames = self.failing[-1], list(traces.frames_in(report))
+        self.explain(test.name, traces.message_in(report[1:]), frames, report)
+        if place := traces.place_in(test.unit or "", frames):
+            self.failing[-1] = test._replace(file=self._path(place[0]), line=place[1])
+
+    def _path(self, source: str) -> str:
+        language = _LANGUAGES.get(source.rpartition(".")[2])
+        if not language or (self.in_reactor and not self.folder):
+            return source.rpartition("/")[2]
+        return f"{self.folder}src/test/{language}/{source}"
+
+    @on(rf"(?:\[[\w.-]++\] )?(?:\[ERROR\]|Error: ?) {traces.COMPILER_ERROR}")
+    def not_compiled(self, match: re.Match[str]) -> None:
+        self.compiler_error = self.compiler_error or traces.compiler_error(match)
 
     @on(rf"{_TAG}BUILD (?:SUCCESS|FAILURE)$")
     def build_ended(self, match: re.Match[str]) -> None:
@@ -135,8 +189,12 @@ class Surefire(Reader):
             run.crashed |= not any(counts[0] for _, counts in self.totals)
             run.stopped |= bool(re.search(r"forked VM terminated|There was a timeout", goal))
             run.stopped |= "failsafe" not in goal and not set(LATE_PHASES).isdisjoint(self.argv)
-        else:
-            run.crashed |= run.started or bool(self.argv)
+        elif _COVERAGE_GATE.search(goal) and self.totals:
+            run.gated = True
+        elif run.started or self.argv:
+            run.crashed = True
+            if self.compiler_error or "Compilation failure" in goal:
+                run.fail_to_load(*self.compiler_error or traces.CompilerError("", "Compilation failure"))
 
     @on(rf"{_TAG}After correcting the problems")
     def resumable(self, match: re.Match[str]) -> None:
@@ -152,27 +210,27 @@ class Surefire(Reader):
             run.add(*counts)
         flaky = self.flaky | {name.rpartition("(")[0] for name in self.flaky}
         for failure in self.failing:
-            if failure.name not in flaky:
+            if failure.name in flaky:
+                run.passed_on_retry(failure.name)
+            else:
                 run.fail(*failure)
+                self._note_broken_set_up(failure)
         run.stopped |= self.building and not self.built
         run.empty |= self.built and not (self.totals or self.failing) and (run.started or bool(self.argv))
         if any("skipAfterFailureCount" in word for word in self.argv):
             run.finished_units.clear()
 
+    def _note_broken_set_up(self, failure: Failure) -> None:
+        owner = owner_of(failure.name) or failure.unit or ""
+        if owner and (failure.name == owner or traces.is_set_up(failure.name[len(owner) + 1 :])):
+            self.run.not_reached(f"{owner}.")
+            self.run.not_reached(f"{owner}$")
+            self.run.finished_units -= {owner, failure.unit}
+
 
 def _counts(match: re.Match[str]) -> Counts:
     total, failures, errors, skipped = map(int, match.groups()[:4])
     return failures + errors, max(total - failures - errors - skipped, 0), skipped
-
-
-def _failure(test: str, test_class: str) -> Failure:
-    """Surefire 3 prints `Class.method`; 2 prints `method(Class)` for JUnit 4 and a bare `method` for JUnit 5."""
-    if test == test_class or re.match(r"[\w$]++\.[\w$]", test):
-        return Failure(test, unit=test_class or None)
-    method, _, owner = test.removesuffix(")").rpartition("(")
-    if not (method and (owner == test_class or re.fullmatch(r"\w++\.[\w.$]++", owner))):
-        method, owner = test, test_class
-    return Failure(f"{owner}.{method}".lstrip("."), unit=owner or None)
 
 
 @hookimpl
@@ -188,5 +246,4 @@ def clawd_excerpt(boss: str, failure: Failure, lines: Sequence[str]) -> list[str
     method = name.removeprefix(f"{failure.unit}.")
     spellings = "|".join(map(re.escape, (name, f"{method}({failure.unit})", method)))
     in_class = lines_from(lines, rf"{_TAG}{_COUNTS}.* in {re.escape(failure.unit or '')}$")
-    end = rf"{_FAILURE}|{_TAG}(?:Running |Results|Tests run: |Failures: |Errors: )|\[INFO\] *$"
-    return excerpt(in_class, rf"{_TAG}(?:{spellings}) (?:--)? Time elapsed", end, nth=nth)
+    return excerpt(in_class, rf"{_TAG}(?:{spellings}) (?:--)? Time elapsed", _AFTER_REPORT, nth=nth)

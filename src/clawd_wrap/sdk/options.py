@@ -3,7 +3,8 @@
 Options are declared in a string, separated by spaces: `-x|--exitfirst` is a flag with two spellings, the last being
 the usual one; `-k=` takes a value; `--changed=?` takes the next word unless that is an option; `-j=#` takes it only if
 it is a number; `--tags=*` takes every word up to the next option. An option that is not declared takes no value,
-unless `=` joins one to it.
+unless `=` joins one to it. A property declared as `-Dname=` is also known after any spelling of `-D`, as in
+`--define name=value`; so is one under `-P`.
 """
 
 import functools
@@ -60,6 +61,7 @@ def tokens(words: Sequence[str], options: Mapping[str, Option], clusters: bool, 
             for option, value in _spelt(word, options, clusters):
                 if value is None and (end := _value_end(words, start + 1, option.takes)) > start + 1:
                     value = " ".join(words[start + 1 : end])
+                option, value = _as_property(option, value, options)
                 yield Token(option.role, option.name, value, start, end)
         start = end
 
@@ -77,6 +79,14 @@ def _spelt(word: str, options: Mapping[str, Option], clusters: bool) -> list[tup
         return list(_cluster(word, options))
     name, joined, value = word.partition("=")
     return [(Option(name, UNKNOWN), value if joined else None)]
+
+
+def _as_property(option: Option, value: str | None, options: Mapping[str, Option]) -> tuple[Option, str | None]:
+    name, joined, rest = (value or "").partition("=")
+    for prefix in ("-D", "-P") if name else ():
+        if options.get(prefix) == option and (declared := options.get(prefix + name)):
+            return declared, rest if joined else None
+    return option, value
 
 
 def _cluster(word: str, options: Mapping[str, Option]) -> Iterator[tuple[Option, str | None]]:
