@@ -1,6 +1,9 @@
 import pytest
 
+from clawd_wrap.api import Failure
 from clawd_wrap.testing import read
+from tests.support.reruns import outcome_of, rerun
+from tests.support.selections import picked
 
 SERIAL = """Test Suite 'All tests' started at 2025-01-01 10:00:00.000.
 Test Case '-[ShopTests.CartTests testSum]' started.
@@ -53,3 +56,61 @@ def test_swift_testing_counts_namesakes_and_not_arguments():
 def test_a_parallel_pass_has_no_count():
     output = "[1/1] Testing ShopTests.CartTests/testAdd\n✔ Test run with 0 tests passed after 0 seconds.\n"
     assert read(output, "swift test --parallel", 0)[1:4] == ("passed", 0, None)
+
+
+CRASH = """Test Suite 'All tests' started at 2025-01-01 10:00:00.000.
+Test Case '-[ShopTests.CartTests testFirst]' started.
+Shop/Cart.swift:21: Fatal error: Index out of range
+"""
+RESTART = """Restarting after unexpected exit, crash, or test timeout; summary will include earlier totals.
+Test Suite 'Selected tests' failed at 2025-01-01 10:00:05.000.
+Failing tests:
+\tCartTests.testFirst()
+\t-[TaxTests testRate]
+
+** TEST FAILED **
+"""
+
+
+@pytest.mark.parametrize(("rest", "others", "complete"), [("", [], False), (RESTART, ["TaxTests.testRate"], True)])
+def test_a_test_that_crashes_has_failed(rest, others, complete):
+    outcome = read(CRASH + rest, "xcodebuild test", 65)
+    assert (outcome.failed, outcome.failing) == (1 + len(others), ["CartTests.testFirst", *others])
+    assert outcome.failures[0].cause[:2] == ("Fatal error: Index out of range", (("Shop/Cart.swift", 21),))
+    assert outcome.complete is complete
+
+
+def test_a_retry_is_reported():
+    assert read(PARALLEL.format("passed", "SUCCEEDED")).retried == ("CartTests.testSum",)
+
+
+def test_causes():
+    assert read(SERIAL).failures[0].cause[:2] == ("XCTAssertTrue failed", (("/src/CartTests.swift", 6),))
+    assert read(SWIFT_TESTING).failures[0].cause[:2] == ("Expectation failed", (("A.swift", 4),))
+    (suite,) = outcome_of("swift/compile-error").unloaded
+    assert (suite.cause.message[:14], suite.cause.frames[0].line) == ("cannot convert", 2)
+
+
+SUM = Failure("CartTests.testSum", unit="ShopTests")
+
+
+@pytest.mark.parametrize(
+    ("line", "answer"),
+    [
+        ("swift test --filter ShopTests.CartTests/testSum", True),
+        ("swift test --filter CartTests --skip Sum", None),
+        ("xcodebuild test -only-testing:ShopTests/CartTests", True),
+        ("xcodebuild test -only-testing ShopTests/CartTests/testAdd", False),
+        ("xcodebuild test -skip-testing:ShopTests", False),
+        ("xcodebuild test -only-testing:UITests", None),
+    ],
+)
+def test_what_a_filter_picks(line, answer):
+    assert picked(line, SUM) is answer
+
+
+def test_rerun():
+    assert rerun("swift test --filter Old", SUM, Failure("adds()")) == [
+        r"swift test --filter \.CartTests/testSum$ --filter [./]adds\(\)"
+    ]
+    assert rerun("xcodebuild test", SUM) == ["xcodebuild test -only-testing:ShopTests/CartTests/testSum"]

@@ -1,23 +1,10 @@
 """PHPUnit, and Pest and Artisan, which take its options."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 
-from clawd_runners._shared import lines_from, shield_run, with_marks
-from clawd_wrap.api import (
-    Arguments,
-    Command,
-    Failure,
-    Invocation,
-    Reader,
-    counted,
-    excerpt,
-    hookimpl,
-    on,
-    on_all,
-    untwinned,
-)
+from clawd_runners._selecting import Answer, all_of, decided, in_paths, other_filters, passed_to, searches, values
+from clawd_wrap.api import Arguments, Command, Failure, Invocation, Selection, hookimpl
 
 PHPUNIT = Command(
     "PHPUNIT",
@@ -36,6 +23,7 @@ PHPUNIT = Command(
         --filter= --exclude-filter= --group= --exclude-group= --testsuite= --exclude-testsuite= --covers= --uses=
         --test-suffix= --dirty --retry --shard=
     """,
+    shifting="--dirty --retry --shard",
     variants="-c|--configuration=",
     idle="""
         --list-tests --list-tests-xml= --list-test-files --list-groups --list-suites --generate-configuration
@@ -55,106 +43,9 @@ ARTISAN = PEST._replace(
     boss="ARTISAN", programs="artisan sail", example="php artisan test", locations="./artisan", verbs=("test",)
 )
 
-
-_ARGUMENTS = re.compile(r"""( with data set (?:#\d++|".*?")) \(.*| with data \(.*""")
-_DURATION = re.compile(r" \[?[\d.]++ ms\]?$")
-_FAILING_SECTIONS = ("error", "failure", "PHPUnit error")
-
-
-class PHPUnit(Reader):
-    boss = "PHPUNIT"
-    also = ("PEST", "ARTISAN")
-    start = (r"PHPUnit \d\S*+ (?:by Sebastian|#)", r"ParaTest v?\d")
-    wake = (*start, r"Tests: \d+, Assertions: ", r"An error occurred inside PHPUnit", r"--- (?:FAILURE|ERROR): \S+::")
-    failure = r"--- (?:FAILURE|ERROR): (?P<name>[\w\\]++::.+)"
-    empty = r"No tests executed!"
-    crash = r"An error occurred inside PHPUnit"
-
-    def begin(self) -> None:
-        self.next_number = 0
-        self.subject = ""
-        self.listed = False
-
-    def so_far(self, unfinished_line: str) -> tuple[int, int]:
-        is_progress = self.run.started and not self.run.finished and not unfinished_line.strip(".FEWRSIDN")
-        return with_marks(super().so_far(unfinished_line), unfinished_line if is_progress else "")
-
-    def test_name(self, match: re.Match[str]) -> str:
-        return _without_arguments(match["name"])
-
-    @on(r"(?P<marks>[.FEWRSIDN]++) ++\d++ / \d++ \( *+\d++%\)")
-    def progress(self, match: re.Match[str]) -> None:
-        self.run.passed_so_far += match["marks"].count(".")
-
-    @on(r"[.FEWRSIDN]*+(?:PHP )?Fatal error: ")
-    def fatal(self, match: re.Match[str]) -> None:
-        self.run.crashed |= self.run.started
-
-    @on(r"Time: [^,\n]++, Memory: ")
-    def timing(self, match: re.Match[str]) -> None:
-        """The tests are over, so any report before this line was printed by one of them."""
-        self.run.crashed = self.run.finished = self.run.empty = False
-        self.next_number = 0
-        if self.listed:
-            self.run.forget_failures()
-
-    @on(r"There (?:was|were) \d++ (?P<kind>[\w ]++):$")
-    def section(self, match: re.Match[str]) -> None:
-        self.next_number = int(match["kind"].removesuffix("s") in _FAILING_SECTIONS)
-
-    @on(r"(?P<number>\d{1,9})\) (?P<name>[\w\\]++(?:::.+|$)|.+\.phpt$)")
-    def entry(self, match: re.Match[str]) -> None:
-        if int(match["number"]) == self.next_number:
-            self.next_number += 1
-            self.listed = True
-            self.read_failure(match)
-
-    @on(r"(?: ++[│╵] )?(?P<file>/[^:\n]++)(?<=Test\.php):(?P<line>\d{1,9})$")
-    def frame(self, match: re.Match[str]) -> None:
-        self.run.locate(match["file"], int(match["line"]))
-
-    @on_all(r"([A-Z][^:\n]*+)$")
-    def testdox_headings(self, headings: list[str]) -> None:
-        self.subject = headings[-1]
-
-    @on(r" ✘ (?P<title>.+)")
-    def testdox_failure(self, match: re.Match[str]) -> None:
-        self.run.fail(f"{self.subject} › {_DURATION.sub('', match['title']).strip()}")
-
-    @on(r"Summary of (?:non-successful tests|tests with errors)")
-    def testdox_recap(self, match: re.Match[str]) -> None:
-        self.run.forget_failures()
-
-    @on(r"Tests: \d++, Assertions: \d.*")
-    def totals(self, match: re.Match[str]) -> None:
-        fields = re.findall(r"(?:^|, )(\w++): (\d{1,12})", match[0])
-        self.take(Counter({word.lower().removesuffix("s"): int(number) for word, number in fields}))
-
-    @on(r"(?:OK|FAILURES|ERRORS) \(\d++ tests?, \d++ assertions?.*")
-    def short_totals(self, match: re.Match[str]) -> None:
-        self.take(Counter({words.removesuffix("s"): number for words, number in counted(match[0]).items()}))
-
-    def take(self, counts: Counter[str]) -> None:
-        failed, skipped = counts["error"] + counts["failure"], counts["skipped"] + counts["incomplete"]
-        shield_run(self)
-        self.run.count(failed, max(counts["test"] - failed - skipped, 0), skipped)
-
-
-def _without_arguments(title: str) -> str:
-    """A data set's values may change from run to run; its label does not."""
-    name, mark, data_set = title.strip().partition(" with data ")
-    match = _ARGUMENTS.match(mark + data_set)
-    return name + ((match[1] or "") if match else mark + data_set)
-
-
-def _has_cut_label(name: str) -> bool:
-    """A name holds only the first line of a data set's label, so several may share it."""
-    return ' with data set "' in name and not name.endswith('"')
-
-
-def _filter(name: str) -> str:
-    pattern = rf"{re.escape(untwinned(name)[0])}[\s\S]*" if _has_cut_label(name) else re.escape(name)
-    return pattern.replace("/", r"\/")
+_COMMANDS = {command.boss: command for command in (PHPUNIT, PEST, ARTISAN)}
+_IDENTIFIED = re.compile(r"[\w\\]++(?:::|$)")
+_DELIMITED = re.compile(r"([/#~%@!])(?P<pattern>.*)\1(?P<flags>[iuD]*+)", re.DOTALL)
 
 
 @hookimpl
@@ -163,29 +54,92 @@ def clawd_commands() -> list[Command]:
 
 
 @hookimpl
-def clawd_readers() -> list[type[Reader]]:
-    return [PHPUnit]
-
-
-@hookimpl
 def clawd_rematch(boss: str, invocation: Invocation, failures: Sequence[Failure]) -> list[list[str]] | None:
-    names = [failure.name for failure in failures]
-    if not boss == invocation.boss == PHPUNIT.boss or not all(re.match(r"[\w\\]+::", name) for name in names):
+    if boss != invocation.boss or boss not in _COMMANDS:
         return None
-    arguments = Arguments.of(PHPUNIT, invocation)
-    kept = arguments.without("--filter", "--testdox", *PHPUNIT.fail_fast.split())
-    choices = "|".join(dict.fromkeys(map(_filter, names)))
-    return [[*invocation.argv[: invocation.arguments_at], f"--filter=/^(?:{choices})$/", *kept]]
+    command, start = _COMMANDS[boss], invocation.argv[: invocation.arguments_at]
+    arguments, stops = Arguments.of(command, invocation), command.fail_fast.split()
+    choices = dict.fromkeys(map(_filter, failures))
+    if all(choices):
+        kept = arguments.without("--filter", *command.shifting.split(), *stops)
+        return [[*start, *kept, f"--filter=/^(?:{'|'.join(choices)})$/"]]
+    # Before version 10, PHPUnit takes one path.
+    files = dict.fromkeys(failure.file or "" for failure in failures)
+    return [[*start, *arguments.without_selection(*stops), file] for file in files] if all(files) else None
 
 
 @hookimpl
-def clawd_excerpt(boss: str, failure: Failure, lines: Sequence[str]) -> list[str] | None:
-    if boss not in (PHPUNIT.boss, *PHPUnit.also):
+def clawd_selected(boss: str, selection: Selection, folder: str, failures: Sequence[Failure]) -> dict[str, bool] | None:
+    if boss not in _COMMANDS:
         return None
-    subject, _, title = failure.name.partition(" › ")
-    if title:
-        under_subject = lines_from(lines, f"{re.escape(subject)}$")
-        return excerpt(under_subject, rf" ✘ {re.escape(title)}(?: \[?[\d.]+ ms\]?)? *$", r" ?\S")
-    name, nth = untwinned(failure.name) if _has_cut_label(failure.name) else (failure.name, 1)
-    end = r"\d+\) [\w\\]+::|--$|FAILURES!|ERRORS!"
-    return excerpt(lines, rf"\d+\) {re.escape(name)}(?: |$)", end, nth=nth)
+    own = passed_to(_COMMANDS[boss], selection, folder)
+    if own is None:
+        return {}
+    patterns = values(own, "--filter")
+    known = len(patterns) < 2 and not other_filters(own, "--filter", "--retry")
+
+    def picked(failure: Failure) -> Answer:
+        by_name = _passes(patterns[0], failure) if len(patterns) == 1 else True
+        return all_of([_in_paths(own, failure), by_name, known or None])
+
+    return decided(failures, picked)
+
+
+def _filter(failure: Failure) -> str:
+    """Titles for people, as Pest and TestDox print them, do not give the method's name. "" if not even the class's."""
+    name = failure.name
+    if match := re.match(r"([\w\\]++)(?: > |$)", name):
+        # Pest puts its classes in the namespace P.
+        return rf"(?:P\\)?{re.escape(match[1])}::[\s\S]*"
+    if not _IDENTIFIED.match(name):
+        return ""
+    pattern = re.escape(_filtered_name(name)).replace("/", r"\/")
+    if " with data set " not in _filtered_name(name):
+        # A broken data provider fails under the bare name of a test that has data sets.
+        return rf"{pattern}(?: with data set [\s\S]*)?"
+    owner, mark, label = pattern.partition(r"\ with\ data\ set\ ")
+    return owner + mark + label.replace(r"\\n", r"(?:\s|\\n)")
+
+
+def _filtered_name(name: str) -> str:
+    """Version 12 prints a data set as `test@label` or `test#0`, but filters on the long spelling."""
+    match = re.fullmatch(r"([\w\\]++::\w++)(?:@(.*)|(#\d++))", name)
+    if not match:
+        return name
+    return f"{match[1]} with data set " + (match[3] or f'"{match[2]}"')
+
+
+def _in_paths(selection: Selection, failure: Failure) -> Answer:
+    """A class's file is named after it."""
+    test_class = re.split(r"::| > ", failure.name)[0].rpartition("\\")[2]
+    if not failure.file and any(path.rpartition("/")[2] == f"{test_class}.php" for path in selection.paths):
+        return True
+    return in_paths(selection, failure.file)
+
+
+def _passes(given: str, failure: Failure) -> Answer:
+    """A filter without delimiters ignores case, and may end with a data set as `@label` or `#0`."""
+    name, choices = failure.name, given.removeprefix("/^(?:").removesuffix(")$/")
+    if choices != given and (own := _filter(failure)) and f"|{own}|" in f"|{choices}|":
+        return True
+    if delimited := _DELIMITED.fullmatch(given):
+        pattern, ignore_case = delimited["pattern"], "i" in delimited["flags"]
+    else:
+        pattern, ignore_case = re.sub(r"@(.+)$", r'.*with data set "\1"$', given, count=1), True
+        pattern = re.sub(r"#(\d++)$", r".*with data set #\1$", pattern)
+    if re.search(r"#\d++-\d++$", given):
+        return None
+    test_class, _, title = name.partition(" > ")
+    if "::" in test_class and _IDENTIFIED.match(name):
+        return searches(pattern, _filtered_name(name), ignore_case=ignore_case)
+    if not re.fullmatch(r"[\w\\]++", test_class):
+        return None
+    # Whatever the method is called, it follows the class; and its title has the same words.
+    in_class = "$" not in pattern and searches(pattern, f"{test_class}::", ignore_case=ignore_case)
+    return in_class or (bool(title) and not delimited and _is_titled(given, test_class, title)) or None
+
+
+def _is_titled(given: str, test_class: str, title: str) -> bool:
+    owner, _, method = given.rpartition("::")
+    plain = [re.sub(r"^test|[\W_]", "", text.lower()) for text in (method, title)]
+    return plain[0] == plain[1] and test_class.endswith(owner)
