@@ -3,8 +3,8 @@
 import pytest
 
 from clawd_wrap.testing import read
-from tests.support.recordings import recorded
-from tests.support.reruns import report_in
+from tests.support.recordings import captured, recorded
+from tests.support.reruns import outcome_of, report_in
 
 # Cypress cannot be installed without its binary, so this follows the format of its public logs.
 CYPRESS = """
@@ -123,7 +123,7 @@ def test_a_script_that_runs_twice_is_summed(case):
     assert read(recorded(case) * 2, "make test", 2).failed == 2 * read(recorded(case)).failed
 
 
-@pytest.mark.parametrize("case", ["mocha/hook-failure", "jasmine/hooks", "ava/hook", "bun/bail"])
+@pytest.mark.parametrize("case", ["jasmine/hooks", "ava/hook", "bun/bail"])
 def test_a_run_that_left_tests_out_is_incomplete(case):
     assert (read(recorded(case)).verdict, read(recorded(case)).complete) == ("failed", False)
 
@@ -150,3 +150,105 @@ def test_vitest_s_tap_counts_leaves(command, lead):
 
 def test_node_s_dots_pass_without_a_summary():
     assert read("....\n", "node --test --test-reporter=dot", 0).verdict == "passed"
+
+
+@pytest.mark.parametrize(
+    ("name", "command", "test"),
+    [
+        ("mocha-errors", "mocha", "cart tax (net)"),
+        ("node-errors-spec", "node --test", "cart > tax (net)"),
+        ("node-errors-tap", "npm test", "cart > tax (net)"),
+        ("jasmine-errors", "jasmine", "cart tax (net)"),
+        ("ava-errors", "ava", "tax (net)"),
+        ("bun-errors", "bun test", "b/a.test.js > cart > tax (net)"),
+        ("playwright-errors", "playwright test", "p/a.spec.js › cart › tax (net)"),
+    ],
+)
+def test_a_failure_is_explained_from_the_innermost_frame(name, command, test):
+    failure = read(captured(name), command, 1).failures[0]
+    message, frames, report = failure.cause
+    assert (failure.name, message) == (test, "ReferenceError: rund is not defined")
+    assert (frames[0].file.endswith("cart.js"), [frame.line for frame in frames]) == (True, [1, failure.line])
+    assert ("rund" in report, "strictly equal" in report) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("case", "name", "message"),
+    [
+        ("karma/progress-pipe", "tax uses the German rate", "Expected 16 to be 19."),
+        ("karma/spec-prints", "cart tax uses the rate", "Error: 16 is not 19"),
+        ("karma/mocha-prints", "cart tax uses the rate", "Error: 16 is not 19"),
+        ("mocha/json-prints", "cart tax uses the rate", "Error: 16 is not 19"),
+        ("mocha/json-stream-prints", "cart tax uses the rate", "Error: 16 is not 19"),
+        ("node/v20-dot-prints", "cart > tax > uses the rate", "Error: 16 is not 19"),
+        ("deno/pretty-steps", "cart_test.js > cart ... tax ... uses the rate", "Error: y"),
+        ("playwright/json-prints", "cart.spec.js › cart › tax › uses the rate [api]", "Error: 16 is not 19"),
+    ],
+)
+def test_every_reporter_gives_the_message(case, name, message):
+    assert {one.name: one.cause.message for one in outcome_of(case).failures}[name] == message
+
+
+@pytest.mark.parametrize(
+    ("case", "name", "line"),
+    [
+        ("bun/syntax", "a.test.js", 1),
+        ("deno/uncaught", "x/top.js", 1),
+        ("deno/type-error", "", 1),
+        ("jasmine/syntax-error", "", 1),
+        ("karma/syntax-error", "", 1),
+        ("mocha/syntax-error", "", 2),
+        ("node/v20-tap-syntax", "/home/you/js/no/x/syntax.js", 1),
+        ("playwright/syntax-error", "", 2),
+    ],
+)
+def test_what_does_not_load_is_named_with_its_place(case, name, line):
+    [part] = outcome_of(case).unloaded
+    assert (part.name, part.cause.frames[0].line, "error" in part.cause.message.lower()) == (name, line, True)
+
+
+@pytest.mark.parametrize(("name", "start"), [("mocha-errors", "db "), ("bun-errors", "b/a.test.js > db > ")])
+def test_a_broken_hook_leaves_its_suite_unreached(name, start):
+    assert read(captured(name), "npm test", 1).unreached == (start,)
+
+
+@pytest.mark.parametrize(
+    ("name", "test"), [("bun-errors", "b/a.test.js > flaky"), ("playwright-errors", "p/a.spec.js › flaky")]
+)
+def test_a_pass_on_retry_is_reported(name, test):
+    assert read(captured(name), "npm test", 1).retried == (test,)
+
+
+@pytest.mark.parametrize(
+    ("case", "line"),
+    [
+        ("mocha/pass-pty", "ERROR: Coverage for lines (50%) does not meet global threshold (90%)"),
+        ("node/v26-pass-pty", "ℹ Error: 50.00% line coverage does not meet threshold of 90%."),
+    ],
+)
+def test_a_coverage_threshold_is_a_gate(case, line):
+    outcome = read(recorded(case) + f"\n{line}\n".encode(), "npm test", 1)
+    assert (outcome.verdict, outcome.gated, outcome.complete) == ("crashed", True, True)
+
+
+def test_tape_has_a_boss_of_its_own_and_names_assertions_after_their_test():
+    outcome = read(captured("tape-errors"), "npm test", 1)
+    assert (*outcome[:4], outcome.failures[1].file) == ("TAP", "failed", 2, 1, "/home/dev/shop/t.js")
+    assert outcome.failing == ["cart > should be strictly equal", "cart > adds tax"]
+
+
+@pytest.mark.parametrize(("command", "boss"), [("npm test", "TAP"), ("mocha -R tap", "MOCHA")])
+def test_mocha_s_tap_is_counted_once(command, boss):
+    assert read(captured("mocha-tap"), command, 3)[:4] == (boss, "failed", 3, 1)
+
+
+def test_cypress_names_the_spec_that_did_not_load():
+    error = "Oops...we found an error preparing this test file:\n\nError: Webpack Compilation Error\n"
+    output = CYPRESS.format(tests=0, unloaded=1, failing=4).replace("(3 of 3)\n", f"(3 of 3)\n{error}")
+    [spec] = read(output).unloaded
+    assert (spec.name, spec.cause.message) == ("slug.cy.js", "Error: Webpack Compilation Error")
+
+
+def test_cypress_passes_with_its_symbols_garbled():
+    row = "  (Run Finished)\n    √  All specs passed!       00:02        6        5        -        1        -  \n"
+    assert read(row.encode().decode("cp437")).verdict == "passed"

@@ -3,8 +3,27 @@
 import re
 from collections import Counter, deque
 from collections.abc import Sequence
+from functools import partial
 
-from clawd_wrap.api import Command, Failure, Reader, counted, excerpt, hookimpl, on, on_all, untwinned
+from clawd_runners._selecting import Answer, all_of, any_of, in_paths, searches, values
+from clawd_runners._shared import literal, split_before
+from clawd_runners.javascript.errors import ErrorReader, error_line, frames_in, outermost
+from clawd_runners.javascript.rerun import batches, exact_paths, runner_call
+from clawd_runners.javascript.selected import answers, file_of, is_whole_file, only_known, operands
+from clawd_wrap.api import (
+    Command,
+    Failure,
+    Frame,
+    Invocation,
+    Reader,
+    Selection,
+    counted,
+    excerpt,
+    hookimpl,
+    on,
+    on_all,
+    untwinned,
+)
 
 AVA = Command(
     "AVA",
@@ -24,9 +43,12 @@ AVA = Command(
 _COUNT = (
     r"  \d+ (?:tests? (?:passed|failed|skipped|todo|remained)|hooks? failed|known failure|uncaught exc|unhandled rej)"
 )
+_PLACE = re.compile(r"  ([^\s:]++):(\d{1,9})$")
+_SOURCE = re.compile(r" ++\d++:")
+_IN_EXCEPTION = re.compile(r"$|  (?![✘✖✔─]|Uncaught exception in |\d++ (?:tests? |uncaught ))")
 
 
-class Ava(Reader):
+class Ava(ErrorReader):
     """Titles are led by their file only when several files run, so names leave it out."""
 
     boss = "AVA"
@@ -34,6 +56,7 @@ class Ava(Reader):
     empty = (r"  [✘✖] Couldn.t find any (?:files to test|matching tests)", r"  [✘✖] No tests found in ")
 
     def begin(self) -> None:
+        super().begin()
         self.announced: deque[str] = deque(maxlen=100_000)
         self.counts: Counter[str] = Counter()
         self.ruled = False
@@ -49,6 +72,10 @@ class Ava(Reader):
         self.announced.append(match["text"][:1000])
         self.run.failed_so_far += 1
 
+    @on(r"  Uncaught exception in (?P<file>.+)")
+    def uncaught(self, match: re.Match[str]) -> None:
+        self.read_report(match.string, _IN_EXCEPTION.match, partial(self.fail_to_load, match["file"]))
+
     @on(r"  ─$")
     def rule(self, match: re.Match[str]) -> None:
         if not self.ruled:
@@ -58,13 +85,27 @@ class Ava(Reader):
         self.follow(self._report_line)
 
     def _report_line(self, line: str) -> bool:
-        """Only a report's title shows where the title ends and the message starts in the line that announced it."""
-        if self.announced and line.strip() and f"  {self.announced[0]} ".startswith(f"{line[:1002]} "):
+        if self._is_title(line):
             self.announced.popleft()
-            self.run.fail(line.rpartition(" › ")[2].strip())
-        elif place := re.fullmatch(r"  ([^\s:]++):(\d{1,9})", line):
-            self.run.locate(place[1], int(place[2]))
+            self.read_report(line, self._in_report, self._failure)
+            return True
         return line != "  ─" and not re.match(_COUNT, line)
+
+    def _is_title(self, line: str) -> bool:
+        """Only a report's title shows where the title ends and the message starts in the line that announced it."""
+        return bool(self.announced and line.strip() and f"  {self.announced[0]} ".startswith(f"{line[:1002]} "))
+
+    def _in_report(self, line: str) -> bool:
+        return not (line == "  ─" or self._is_title(line) or re.match(_COUNT, line))
+
+    def _failure(self, report: list[str]) -> None:
+        name = report[0].rpartition(" › ")[2].strip()
+        frames = list(frames_in(report))
+        places = [Frame(place[1], int(place[2])) for place in map(_PLACE.match, report) if place]
+        self.run.fail(name, *next(iter(places), outermost(frames)) or (None, None))
+        said = [line for line in report[1:] if not (_PLACE.match(line) or _SOURCE.match(line))]
+        self.explain(name, error_line(said), frames, report)
+        self.follow(self._report_line)
 
     @on(rf"{_COUNT}.*")
     def count_line(self, match: re.Match[str]) -> None:
@@ -87,6 +128,23 @@ class Ava(Reader):
             self.next_run()
 
 
+def _picked(selection: Selection, folder: str, failure: Failure) -> Answer:
+    globs = [] if is_whole_file(failure) else values(selection, "--match")
+    named = any_of(_matches(glob, untwinned(failure.name)[0]) for glob in globs) if globs else True
+    if operands(selection) or any(glob.startswith("!") for glob in globs):
+        return None
+    return all_of([only_known(selection, "--match"), in_paths(selection, file_of(failure)), named])
+
+
+def _matches(glob: str, title: str) -> Answer:
+    return searches(f"^{'.*'.join(map(literal, glob.split('*')))}$", title, ignore_case=True)
+
+
+def _naming(tests: list[Failure]) -> list[str]:
+    """A leading `!` would mean "all but"."""
+    return list(dict.fromkeys(f"--match={re.sub('^!', '*', untwinned(test.name)[0])}" for test in tests))
+
+
 @hookimpl
 def clawd_commands() -> list[Command]:
     return [AVA]
@@ -95,6 +153,30 @@ def clawd_commands() -> list[Command]:
 @hookimpl
 def clawd_readers() -> list[type[Reader]]:
     return [Ava]
+
+
+@hookimpl
+def clawd_selected(boss: str, selection: Selection, folder: str, failures: Sequence[Failure]) -> dict[str, bool] | None:
+    return answers(AVA, selection, folder, failures, _picked) if boss == AVA.boss else None
+
+
+@hookimpl
+def clawd_rematch(boss: str, invocation: Invocation, failures: Sequence[Failure]) -> list[list[str]] | None:
+    call = runner_call(AVA, invocation)
+    if boss != AVA.boss or not call:
+        return None
+    lead, arguments = call
+    # A test's file is not always known, so only the files that did not load replace the paths.
+    kept, passed_on = split_before(arguments.without("--match", "--fail-fast", "--watch", "-w"))
+    bare = split_before(arguments.without_selection("--fail-fast", "--watch", "-w"))[0]
+    return [
+        [
+            *lead,
+            *([*kept, *_naming(tests)] if tests or not files else [*bare, *exact_paths(files, invocation)]),
+            *passed_on,
+        ]
+        for files, tests in batches(failures)
+    ]
 
 
 @hookimpl

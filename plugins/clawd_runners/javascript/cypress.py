@@ -3,9 +3,20 @@
 import re
 from collections.abc import Sequence
 
+from clawd_runners._selecting import Answer, all_of, any_of, values
 from clawd_runners._shared import lines_from
-from clawd_runners.javascript.mocha import MochaReports, report_of
-from clawd_wrap.api import Command, Failure, Reader, hookimpl, on
+from clawd_runners.javascript.mocha_output import MochaReports, report_of
+from clawd_runners.javascript.rerun import runner_call
+from clawd_runners.javascript.selected import answers, only_known
+from clawd_wrap.api import (
+    Command,
+    Failure,
+    Invocation,
+    Reader,
+    Selection,
+    hookimpl,
+    on,
+)
 
 CYPRESS = Command(
     "CYPRESS",
@@ -19,6 +30,7 @@ CYPRESS = Command(
     options="""
         -b|--browser= -c|--config= -e|--env= -r|--reporter= -o|--reporter-options= -k|--key= -t|--tag= --group=
     """,
+    shifting="--parallel",
     variants="-C|--config-file= --component",
     chdir="-P|--project=",
 )
@@ -35,18 +47,25 @@ class Cypress(MochaReports):
     def begin(self) -> None:
         super().begin()
         self.spec_tests = self.unloaded = 0
+        self.load_error: list[str] = []
 
     @on(r" ++Running: ++(?P<spec>\S++(?: \S++)*?) ++\(\d+ of \d+\) *$")
     def spec_line(self, match: re.Match[str]) -> None:
         self.run.started, self.spec = True, match["spec"]
         self.expect_reports(0)
+        self.load_error = []
+
+    @on(r"Oops\.\.\.we found an error preparing this test file")
+    def cannot_prepare(self, match: re.Match[str]) -> None:
+        self.read_report(match.string, re.compile(r"(?!  \(Results\))").match, self.load_error.extend)
 
     @on(r"  (?P<failed>\d{1,12}) failing$")
     def failing_line(self, match: re.Match[str]) -> None:
         if not self.is_reporting:
             self.expect_reports(int(match["failed"]))
 
-    @on(r" ++│ (?P<label>Tests|Passing|Failing): ++(?P<count>\d{1,12}) ")
+    # Windows PowerShell saves each symbol as up to three other characters.
+    @on(r" ++\S{1,3} (?P<label>Tests|Passing|Failing): ++(?P<count>\d{1,12}) ")
     def spec_count(self, match: re.Match[str]) -> None:
         count = int(match["count"])
         if match["label"] == "Tests":
@@ -55,16 +74,34 @@ class Cypress(MochaReports):
             self.run.passed_so_far += count
         elif count and not self.spec_tests:
             self.unloaded += count
-            self.run.crashed = True
+            self.fail_to_load(self.spec, self.load_error)
 
     @on(
-        r" ++(?:[✔✖√×] ++)?(?:All specs passed!|\d+ of \d+ failed \(\d+%\))"
+        r" ++(?:\S{1,3} ++)?(?:All specs passed!|\d+ of \d+ failed \(\d+%\))"
         r" ++\S++(?P<counts>(?: ++(?:\d{1,12}|-)){5}) *$"
     )
     def last_row(self, match: re.Match[str]) -> None:
         """Its words count specs; its columns count tests."""
         _, passed, failed, pending, skipped = map(int, match["counts"].replace("-", "0").split())
         self.run.count(max(failed - self.unloaded, 0), passed, pending + skipped)
+
+
+def _picked(selection: Selection, folder: str, failure: Failure) -> Answer:
+    """The output names a spec from the folder that all the specs of its run share."""
+    globs, spec = ",".join(values(selection, "--spec")).split(","), _spec(failure)
+    chosen = any_of(_names(glob, spec) for glob in globs) if any(globs) else True
+    return all_of([only_known(selection, "--spec"), chosen])
+
+
+def _names(glob: str, spec: str) -> Answer:
+    if f"/{glob}".endswith(f"/{spec}"):
+        return True
+    is_another = glob.endswith((".js", ".jsx", ".ts", ".tsx")) and not re.search(r"[*?{\[]", glob)
+    return False if is_another else None
+
+
+def _spec(failure: Failure) -> str:
+    return failure.name.partition(" › ")[0]
 
 
 @hookimpl
@@ -75,6 +112,23 @@ def clawd_commands() -> list[Command]:
 @hookimpl
 def clawd_readers() -> list[type[Reader]]:
     return [Cypress]
+
+
+@hookimpl
+def clawd_selected(boss: str, selection: Selection, folder: str, failures: Sequence[Failure]) -> dict[str, bool] | None:
+    return answers(CYPRESS, selection, folder, failures, _picked) if boss == CYPRESS.boss else None
+
+
+@hookimpl
+def clawd_rematch(boss: str, invocation: Invocation, failures: Sequence[Failure]) -> list[list[str]] | None:
+    call = runner_call(CYPRESS, invocation)
+    if boss != CYPRESS.boss or not call:
+        return None
+    lead, arguments = call
+    # No option picks single tests.
+    specs = dict.fromkeys(f"**/{_spec(failure)}" for failure in failures)
+    lead += arguments.without_selection("--record", "--group")
+    return [[*lead, f"--spec={','.join(specs)}"] if all(map(_spec, failures)) else lead]
 
 
 @hookimpl

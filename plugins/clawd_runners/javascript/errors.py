@@ -5,13 +5,17 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from urllib.parse import unquote
 
-from clawd_wrap.api import Frame, Reader
+from clawd_wrap.api import Frame, Reader, on
 
 _LINES_KEPT = 200
-_FRAME = re.compile(r" *+(?:at (?:async )?|[❯›] |File: )(?P<place>.*):\d++\)?(?: \{)?$")
+_NAMES_COUNTED = 100_000
+_FRAME = re.compile(r"\s*+(?:at:? (?:async )?|[❯›] |File: )(?P<place>.*):\d++\)?(?: \{)?$")
 _BUNDLED = re.compile(r"webpack://[^/]*+/(?:\./)?|https?://[^/]++/(?:base/)?")
 _NOT_THE_USERS = re.compile(r"internal/(?:process|modules|timers|main)\b|eval at |__cypress/|absolute/|native$|https?:")
-_ERROR = re.compile(r"\s*+(?:[\w.]*+(?<=Error)(?: \[\w++\])?:|error(?:: | TS\d)|\S++(?<=\d) - error TS\d)")
+_ERROR = re.compile(
+    r"\s*+(?:[\w.]*+(?<=Error)(?: \[\w++\])?:|error(?:: | TS\d)|TS\d++ \[ERROR\]|\S++(?<=\d) - error TS\d)"
+)
+_FIELD = re.compile(r"( ++)(\w++): ?(.*)")
 # Where Node, TypeScript and Babel say that the source is wrong.
 _SOURCE_PLACES = (
     re.compile(r"\s*+(?:file://)?(?P<file>[^\s:]++):(?P<line>\d{1,9})(?:$|:\d++ - error TS)"),
@@ -27,6 +31,16 @@ def frames_in(report: Sequence[str]) -> Iterator[Frame]:
             file = _path(place, match.string)
             if not _NOT_THE_USERS.match(file):
                 yield Frame(file, int(line))
+
+
+def frame_of(function: str, report: Sequence[str]) -> Frame | None:
+    """The place of the test itself, in a runner that calls each as a method of one class."""
+    return next(frames_in([line for line in report if f" {function}." in line]), None)
+
+
+def outermost(frames: Sequence[Frame]) -> Frame | None:
+    """The place of the test itself, where nothing else tells."""
+    return next((one for one in reversed(frames) if not re.search(r"^node:|node_modules/", one.file)), None)
 
 
 def _path(place: str, line: str) -> str:
@@ -51,6 +65,28 @@ def error_line(report: Sequence[str]) -> str:
     return first_line([*filter(_ERROR.match, report), *report])
 
 
+def tap_error(block: Sequence[str]) -> list[str]:
+    """The YAML after a failed test in TAP, as the lines of an error."""
+    fields: dict[str, list[str]] = {}
+    value: list[str] = []
+    margin = 0
+    for line in block:
+        if (field := _FIELD.match(line)) and not (value and 0 < margin < len(field[1])):
+            is_block = field[3] in ("|-", "|", ">-", ">")
+            value = fields[field[2]] = [""] if is_block else [_unquoted(field[3])]
+            margin = len(field[1]) * is_block
+        elif margin:
+            value.append(line.strip())
+    stack = [*fields.get("stack", ()), *fields.get("at", ())]
+    text = first_line([line for key in ("message", "error", "stack") for line in fields.get(key, ())])
+    message = ": ".join(filter(None, [*fields.get("name", ()), text]))
+    return [message, *(f"at {line.removeprefix('at ')}" for line in stack)]
+
+
+def _unquoted(text: str) -> str:
+    return text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"`" else text
+
+
 class ErrorReader(Reader):
     """Takes in each failure's report whole, so that nothing that a message quotes is read as a result."""
 
@@ -60,6 +96,11 @@ class ErrorReader(Reader):
 
     def end(self) -> None:
         self.close_report()
+
+    @on(r"ERROR: (?:Coverage for \w++ \(|Uncovered (?:count for )?\w++ \()")
+    def coverage_threshold(self, match: re.Match[str]) -> None:
+        """As Vitest, nyc and c8 put it."""
+        self.run.gated = True
 
     def read_report(self, heading: str, belongs: Callable[[str], object], take: Callable[[list[str]], None]) -> None:
         """Give `take` the heading and the next lines that belong to it. Of a long report the middle is lost."""
@@ -83,17 +124,18 @@ class ErrorReader(Reader):
 
     def explain(self, name: str, message: str, frames: Sequence[Frame], report: Sequence[str]) -> None:
         """A second report under one name is for the namesake, if there turns out to be one."""
-        if name in self.run.failures:
-            self._explained[name] += 1
-        number = self._explained[name]
-        self.run.explain(f"{name} #{number}" if number > 1 else name, message, frames, report)
+        if len(self._explained) < _NAMES_COUNTED:
+            self._explained[name[:1000]] += 1
+        number = self._explained[name[:1000]]
+        self.run.explain(f"{name} #{number}" if number > 1 else name, message, dict.fromkeys(frames), report)
 
     def fail(self, name: str, file: str, unit: str | None, error: Sequence[str], report: Sequence[str]) -> None:
         """Name, place and explain a failure in `file`. `error` is its report from the message on."""
         frames = list(frames_in(error))
         line = next((frame.line for frame in frames if is_same_file(frame.file, file)), None)
         self.run.fail(name, file, line, unit)
-        self.explain(name, first_line(error), frames, report)
+        if error:
+            self.explain(name, first_line(error), frames, report)
 
     def fail_to_load(self, name: str, report: Sequence[str], message: str = "") -> None:
         """`report` starts with a heading. Without a `message`, the error's own line is taken."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from clawd_runners._selecting import Answer, all_of, any_of, negated, searches, values
 from clawd_runners._shared import literal
-from clawd_runners.javascript.rerun import batches, runner_call
+from clawd_runners.javascript.rerun import batches, from_any_folder, runner_call
 from clawd_runners.javascript.selected import agreed, answers, by_regex, file_of, is_whole_file, only_known, operands
 from clawd_runners.javascript.spellings import in_both_cases
 from clawd_runners.javascript.titles import name_pattern, picks
@@ -118,4 +118,4 @@ def clawd_rematch(boss: str, invocation: Invocation, failures: Sequence[Failure]
 
 def _picking(files: list[str], tests: list[Failure]) -> list[str]:
     names = [f"--testNamePattern={name_pattern(map(_title, tests), ' › ')}"] if tests else []
-    return [*names, *(f"[/ ]{literal(file)}$" for file in files)]
+    return [*names, *(f"[/ ]{literal(from_any_folder(file))}$" for file in files)]

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 
 from clawd_runners._shared import lines_from
+from clawd_runners.javascript.errors import ErrorReader, first_line, frames_in
+from clawd_runners.javascript.spellings import in_both_cases
 from clawd_runners.javascript.tree import Tree
 from clawd_wrap.api import Command, Failure, Reader, excerpt, hookimpl, on, untwinned
 
-KARMA = Command(
+_DECLARED = Command(
     "KARMA",
     "karma",
     example="npx karma start",
@@ -19,11 +22,14 @@ KARMA = Command(
     options="--browsers= --reporters= --port= --log-level= --capture-timeout= --report-slower-than= --format-error=",
     filters="--grep=",
 )
+KARMA = in_both_cases(_DECLARED)
 
 
 _BROWSER = r"(?P<browser>[A-Z][^()\n]*+\([^()\n]*+\))"
 _BROWSERS = ("Chrom", "HeadlessChrome", "Firefox", "WebKit", "Safari", "Edge", "Electron", "PhantomJS")
 _TREE_LINE = r"(?P<indent>(?>(?:  )+))(?:(?P<mark>[✓✔✗✖-]) )?(?P<title>\S.*)"
+_IN_REPORT = re.compile(r"\t")
+_IN_RECAP = re.compile(r"(?! *+[✓✔✗✖] )\s")
 
 
 def _failed_in(tree: Tree, match: re.Match[str]) -> str | None:
@@ -36,7 +42,7 @@ def _failed_in(tree: Tree, match: re.Match[str]) -> str | None:
     return None
 
 
-class Karma(Reader):
+class Karma(ErrorReader):
     """Every browser runs the same specs, so a spec that fails in several counts once."""
 
     boss = "KARMA"
@@ -49,6 +55,8 @@ class Karma(Reader):
     )
 
     def begin(self) -> None:
+        super().begin()
+        self.in_recap = False
         self.browsers: dict[str, tuple[int, int, int, bool]] = {}
         self.names_from: dict[str, str] = {}
         self.tree = Tree(" ")
@@ -70,18 +78,37 @@ class Karma(Reader):
 
     @on(rf"{_BROWSER} (?P<name>.+) FAILED$")
     def failed_spec(self, match: re.Match[str]) -> None:
-        self._fail(match["name"], match["browser"])
+        self._fail(match["name"], match["browser"], match.string)
 
-    def _fail(self, name: str, browser: str) -> None:
+    def _fail(self, name: str, browser: str, heading: str) -> None:
         if self.names_from.get(name, browser) == browser and self.run.passing_room.take([name]):
             self.names_from[name] = browser
             self.run.fail(name)
+            belongs = _IN_RECAP if self.in_recap else _IN_REPORT
+            self.read_report(heading, belongs.match, partial(self._error, name))
+
+    def _error(self, name: str, report: list[str]) -> None:
+        if error := report[2 if self.in_recap else 1 :]:  # there the browser comes first
+            self.explain(name, first_line(error), list(frames_in(error)), report)
+
+    @on(r"FAILED TESTS:$")
+    def recap(self, match: re.Match[str]) -> None:
+        self.in_recap = True
+
+    @on(rf"{_BROWSER} ERROR$")
+    def browser_error(self, match: re.Match[str]) -> None:
+        if not any(failed or passed for failed, passed, *_ in self.browsers.values()):
+            self.read_report(match.string, re.compile("  ").match, partial(self.fail_to_load, ""))
+
+    @on(r"[\d :.]++ERROR \[(?:coverage|reporter\.coverage-istanbul)\]: .*does not meet ")
+    def coverage_gate(self, match: re.Match[str]) -> None:
+        self.run.gated = True
 
     @on(_TREE_LINE)
     def tree_line(self, match: re.Match[str]) -> None:
         """The spec and mocha reporters."""
         if name := _failed_in(self.tree, match):
-            self._fail(name, "")
+            self._fail(name, "", match.string)
 
     @on(r"SUMMARY:$")
     def mocha_summary(self, match: re.Match[str]) -> None:

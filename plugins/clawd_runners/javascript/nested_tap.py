@@ -1,20 +1,23 @@
 """The TAP of Vitest and Deno, whose top level counts files and parents rather than tests."""
 
 import re
+from functools import partial
 
+from clawd_runners.javascript.errors import ErrorReader, tap_error
 from clawd_runners.javascript.tree import Tree
-from clawd_wrap.api import Reader, hookimpl, on
+from clawd_wrap.api import Reader, hookimpl, json_string, on
 
 _RESULT = r"(?P<indent> *+)(?P<failed>not )?ok \d++ - (?P<title>.*)"
 _NOTE = re.compile(r" # (?:time=|(?P<skipped>SKIP|TODO))")
 
 
-class VitestTap(Reader):
+class VitestTap(ErrorReader):
     boss = "VITEST"
-    outranks = ("BATS",)
+    outranks = ("BATS", "TAP")
     wake = r"[>$] vitest .*--reporter[= ]tap"
 
     def begin(self) -> None:
+        super().begin()
         self.tree = Tree(" > ")
         self.files_left = self.skipped = 0
 
@@ -34,9 +37,13 @@ class VitestTap(Reader):
         elif skipped:
             self.skipped += 1
         elif self.run.started and match["failed"]:
-            self.run.fail(self.tree.name(depth, title), self.tree.groups[0])
+            failure = partial(self._failure, self.tree.name(depth, title))
+            self.read_report(match.string, re.compile(f"{match['indent']}  ").match, failure)
         elif self.run.started:
             self.run.passes([self.tree.name(depth, title)])
+
+    def _failure(self, name: str, block: list[str]) -> None:
+        self.fail(name, self.tree.groups[0], None, tap_error(block), block)
 
     @on(r"\}$")
     def file_ended(self, match: re.Match[str]) -> None:
@@ -45,14 +52,15 @@ class VitestTap(Reader):
             self.run.count(self.run.failed_so_far, self.run.passed_so_far, self.skipped)
 
 
-class DenoTap(Reader):
+class DenoTap(ErrorReader):
     """Steps come before their test. A failure's message says whether only its steps failed."""
 
     boss = "DENO"
-    outranks = ("BATS",)
+    outranks = ("BATS", "TAP")
     wake = r"# \./\S+\.[cm]?[jt]sx?$"
 
     def begin(self) -> None:
+        super().begin()
         self.file = self.test = self.failing = ""
 
     @on(r"# \./(?P<file>.+)")
@@ -71,10 +79,11 @@ class DenoTap(Reader):
         if not (match["failed"] or skipped or match["indent"]):
             self.run.passes([name])
 
-    @on(r' ++\{"message":"(?!\d+ test steps? failed\.")')
+    @on(r' ++\{"message":"(?!\d+ test steps? failed\.")(?P<text>(?>(?:[^"\\\n]++|\\.)*))')
     def own_error(self, match: re.Match[str]) -> None:
         if self.failing:
-            self.run.fail(self.failing, self.file)
+            error = json_string(f'"{match["text"]}"').splitlines()
+            self.fail(self.failing, self.file, None, error, error)
 
     @on(r"1\.\.\d+$")
     def plan(self, match: re.Match[str]) -> None:

@@ -1,6 +1,7 @@
 """Nx."""
 
 from clawd_runners.javascript.scripts import is_test_script
+from clawd_runners.javascript.spellings import in_both_cases
 from clawd_wrap.api import Arguments, Command, LauncherReader, Reader, Selection, hookimpl
 
 
@@ -22,7 +23,7 @@ def _asked(arguments: Arguments) -> tuple[list[str], list[str]]:
     return ([first.removeprefix("affected:")], ["affected"]) if first.startswith("affected:") else ([first], rest)
 
 
-NX = Command(
+_DECLARED = Command(
     "NX",
     "nx",
     example="nx run-many -t test",
@@ -32,18 +33,20 @@ NX = Command(
     hints="*test* *e2e* *unit*",
     forwards="script",
     options="""
-        -t|--target|--targets=* -c|--configuration= --parallel=? --maxParallel= --output-style|--outputStyle=
+        -t|--target|--targets=* -c|--configuration= --parallel=? --maxParallel= --outputStyle=
         --runner= --reporter= --reporters= --maxWorkers= --coverageReporters=
     """,
     filters="""
-        -p|--project|--projects=* --exclude= --base= --head= --files= --test-file|--testFile= --testNamePattern=
+        -p|--project|--projects=* --exclude= --base= --head= --files= --testFile= --testNamePattern=
         --testPathPattern= --testPathPatterns= --grep= --spec= --shard= --include= --onlyChanged --changedSince=
     """,
+    shifting="affected --base --head --files --shard --onlyChanged --changedSince",
     idle="--graph",
-    fail_fast="--nxBail|--nx-bail",
+    fail_fast="--nx-bail",
     launcher=True,
     select=_select,
 )
+NX = in_both_cases(_DECLARED)
 
 
 _BANNER = r"(?: > )? NX ++"

@@ -1,15 +1,14 @@
-"""Playwright Test."""
+"""Playwright Test: how it is called, what its filters pick, and how to rerun its failures."""
 
-import contextlib
-import json
 import re
-from collections import Counter
 from collections.abc import Sequence
-from typing import Any
-from urllib.parse import unquote
 
-from clawd_runners._shared import shield_run
-from clawd_wrap.api import Command, Failure, Reader, counted, excerpt, hookimpl, on, on_all
+from clawd_runners._selecting import Answer, all_of, negated, searches, values
+from clawd_runners._shared import literal
+from clawd_runners.javascript.rerun import batches, from_any_folder, runner_call
+from clawd_runners.javascript.selected import agreed, answers, by_regex, file_of, is_whole_file, only_known, operands
+from clawd_runners.javascript.titles import any_title, is_among, project_of, title_of
+from clawd_wrap.api import Command, Failure, Invocation, Selection, hookimpl
 
 PLAYWRIGHT = Command(
     "PLAYWRIGHT",
@@ -29,112 +28,51 @@ PLAYWRIGHT = Command(
         -g|--grep= --grep-invert= --project=* --shard= --last-failed --only-changed=? --test-list=
         --test-list-invert=
     """,
+    shifting="--shard --last-failed --only-changed --test-list --test-list-invert",
     variants="-c|--config=",
     idle="--list",
     fail_fast="-x --max-failures=",
 )
+# The file's extension before them, and tags after.
+_AROUND_TITLES = (r"\.\w+ (?:", r")(?: @\S+)*$")
 
 
-_TEST = r"(?:\[([^\]\n]*+)\] › )?([^:\n]++):(\d{1,9}):\d++ › (.*)"
-_COUNT = r"  \d+ (?:failed|interrupted|flaky|skipped|did not run|passed(?= \([\d.]++\w+\)$)|errors? w\w+ not a part)\b"
-_JSON_LIMIT = 8_000_000
-_NOTICE = r"::notice title=\S+ Playwright Run Summary::"
+def _picked(selection: Selection, folder: str, failure: Failure) -> Answer:
+    # A line number picks some of a file's tests.
+    numbered = any(re.search(r":\d++$", word) for word in operands(selection))
+    in_files = by_regex(selection, folder, file_of(failure), operands(selection))
+    projects, project = " ".join(values(selection, "--project")).lower(), project_of(failure).lower()
+    return all_of(
+        [
+            only_known(selection, "--grep", "--grep-invert", "--project", "--last-failed"),
+            in_files and None if numbered else in_files,
+            not projects or (f" {project} " in f" {projects} " if project and "*" not in projects else None),
+            agreed(_greps(pattern, failure) for pattern in values(selection, "--grep")),
+            agreed(negated(_greps(pattern, failure)) for pattern in values(selection, "--grep-invert")),
+        ]
+    )
 
 
-class Playwright(Reader):
-    boss = "PLAYWRIGHT"
-    start = r"Running \d+ tests? using \d"
-    wake = (start, r"Error: No tests found", r"at [^\s:]++:\d+$", r'"suites": \[', _NOTICE)
-    stop = (r"Testing stopped early after", r"Timed out waiting [\d.]+s for the (?:test suite|entire test run)")
-
-    def begin(self) -> None:
-        self.counts: Counter[str] = Counter()
-        self.listing = self.load_error = False
-        self.json_lines: list[str] = []
-        self.json_size = 0
-
-    @on_all(rf"  [✓o]k? ++(?:\d++ )?{_TEST} \([\d.]++\w++\)$")
-    def listed_passes(self, tests: list[tuple[str, str, str, str]]) -> None:
-        self.run.passes([_name(project, file, title) for project, file, _, title in tests])
-
-    @on(r"  [✘x] ++\d++ (?!.*\(retry #)")
-    def listed_failure(self, match: re.Match[str]) -> None:
-        self.run.failed_so_far += 1
-
-    @on(rf"{_COUNT}.*")
-    def summary_start(self, match: re.Match[str]) -> None:
-        if self.run.started or self.argv:
-            self._summarise([match[0]])
-            self.follow(self._summary_line)
-
-    @on(rf"{_NOTICE}(?P<summary>.*)")
-    def github_summary(self, match: re.Match[str]) -> None:
-        self._summarise(unquote(match["summary"]).splitlines())
-
-    def _summarise(self, lines: list[str]) -> None:
-        self.counts.clear()
-        self.run.forget_failures()
-        shield_run(self)
-        for line in lines:
-            self._summary_line(line)
-
-    def _summary_line(self, line: str) -> bool:
-        if re.match(_COUNT, line):
-            counts, self.listing = self.counts, line.endswith(" failed")
-            counts.update(counted(line))
-            self.run.count(counts["failed"], counts["passed"] or counts["flaky"], counts["skipped"])
-            self.run.stopped |= bool(counts["interrupted"] or counts["did not run"])
-            self.run.crashed |= " not a part" in line
-        elif self.listing and (test := re.match(rf" {{4}}{_TEST}", line)):
-            self.run.fail(_name(test[1], test[2], test[4].rstrip("─").rstrip()), test[2], int(test[3]))
-        return line.startswith("  ")
-
-    @on(r'  "suites": \[')
-    def json_report(self, match: re.Match[str]) -> None:
-        self.json_lines, self.json_size = ["{", match.string], 0
-        self.follow(self._json_line)
-
-    def _json_line(self, line: str) -> bool:
-        self.json_size += len(line)
-        self.json_lines.append(line)
-        if line == "}":
-            with contextlib.suppress(ValueError, LookupError, TypeError):
-                self._read_json(json.loads("".join(self.json_lines)))
-        return line.startswith("  ") and self.json_size < _JSON_LIMIT
-
-    def _read_json(self, report: dict[str, Any]) -> None:
-        stats = report["stats"]
-        self.run.count(stats["unexpected"], stats["expected"] or stats["flaky"], stats["skipped"])
-        self.run.crashed = bool(report["errors"])
-        self.run.forget_failures()
-        for suite in report["suites"]:
-            self._read_json_suite(suite, [])
-
-    def _read_json_suite(self, suite: dict[str, Any], groups: list[str]) -> None:
-        for spec in suite["specs"]:
-            for test in (test for test in spec["tests"] if test["status"] == "unexpected"):
-                name = _name(test["projectName"], spec["file"], " › ".join([*groups, spec["title"]]))
-                self.run.fail(name, spec["file"], spec["line"])
-        for inner in suite.get("suites", ()):
-            self._read_json_suite(inner, [*groups, inner["title"]])
-
-    @on(r"   at [^\s:]++:\d+$")
-    def load_error_place(self, match: re.Match[str]) -> None:
-        self.load_error = True
-
-    @on(r"Error: No tests found")
-    def nothing_found(self, match: re.Match[str]) -> None:
-        self.run.empty, self.run.crashed = True, self.load_error
+def _greps(pattern: str, failure: Failure) -> Answer:
+    """It is matched against the project, some end of the path, the titles and the tags, joined by spaces."""
+    if is_whole_file(failure):
+        return None
+    if pattern.startswith(_AROUND_TITLES[0]) and pattern.endswith(_AROUND_TITLES[1]):
+        return is_among(pattern, _AROUND_TITLES, title_of(failure, " › "), " › ", ignore_case=True)
+    if re.search(r"^/|[$^]", pattern):
+        return None
+    title = title_of(failure, " › ").replace(" › ", " ")
+    if searches(pattern, title, ignore_case=True):
+        return True
+    return searches(pattern, f"{project_of(failure)} {failure.file} {title}", ignore_case=True) and None
 
 
-def _name(project: str | None, file: str, title: str) -> str:
-    """Without the line number, which any edit changes."""
-    return f"{file} › {title} [{project}]" if project else f"{file} › {title}"
-
-
-def _is_report_of(name: str, line: str) -> bool:
-    test = re.match(rf"  \d+\) {_TEST}", line)
-    return test is not None and _name(test[1], test[2], test[4].rstrip("─").rstrip()) == name
+def _picking(files: list[str], tests: list[Failure]) -> list[str]:
+    titles = any_title((title_of(test, " › ") for test in tests), " › ")
+    projects = [f"--project={project}" for project in dict.fromkeys(map(project_of, tests)) if project]
+    # An option must follow the projects, or the files would be taken for more of them.
+    names = [*projects, f"--grep={titles.join(_AROUND_TITLES)}"] if tests else []
+    return [*names, *(f"/{literal(from_any_folder(file))}$" for file in files)]
 
 
 @hookimpl
@@ -143,13 +81,15 @@ def clawd_commands() -> list[Command]:
 
 
 @hookimpl
-def clawd_readers() -> list[type[Reader]]:
-    return [Playwright]
+def clawd_selected(boss: str, selection: Selection, folder: str, failures: Sequence[Failure]) -> dict[str, bool] | None:
+    return answers(PLAYWRIGHT, selection, folder, failures, _picked) if boss == PLAYWRIGHT.boss else None
 
 
 @hookimpl
-def clawd_excerpt(boss: str, failure: Failure, lines: Sequence[str]) -> list[str] | None:
-    if boss != PLAYWRIGHT.boss:
+def clawd_rematch(boss: str, invocation: Invocation, failures: Sequence[Failure]) -> list[list[str]] | None:
+    call = runner_call(PLAYWRIGHT, invocation)
+    if boss != PLAYWRIGHT.boss or not call:
         return None
-    at = next((at for at, line in enumerate(lines) if _is_report_of(failure.name, line)), len(lines))
-    return excerpt(lines[at:], "", r"\S|  \S")
+    lead, arguments = call
+    lead += [*arguments.without_selection("-x", "--max-failures", "--reporter"), "--reporter=list"]
+    return [[*lead, *_picking(files, tests)] for files, tests in batches(failures)]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from clawd_runners._shared import split_before
-from clawd_runners.javascript.scripts import BUN, NPM, PNPM, YARN
+from clawd_runners.javascript.scripts import BUN, DENO, NPM, PNPM, YARN
 from clawd_runners.javascript.selected import file_of, is_whole_file
 from clawd_wrap.api import Arguments, Command, Failure, Invocation
 
@@ -16,7 +16,7 @@ def runner_call(runner: Command, invocation: Invocation) -> tuple[list[str], Arg
     lead = list(invocation.argv[: invocation.arguments_at])
     if not invocation.launcher:
         return (lead, Arguments.of(runner, invocation)) if invocation.boss == runner.boss else None
-    manager = next((each for each in (NPM, PNPM, YARN, BUN) if each.boss == invocation.boss), None)
+    manager = next((each for each in (NPM, PNPM, YARN, BUN, DENO) if each.boss == invocation.boss), None)
     if manager is None:
         return None
     given = Arguments.of(manager, invocation)
@@ -36,12 +36,12 @@ def batches(failures: Sequence[Failure]) -> list[tuple[list[str], list[Failure]]
     if not all(failure.name for failure in failures):
         return [([], [])]
     whole = _files([failure for failure in failures if is_whole_file(failure)])
-    tests = [one for one in failures if not is_whole_file(one) and from_any_folder(file_of(one)) not in whole]
+    tests = [one for one in failures if not is_whole_file(one) and file_of(one) not in whole]
     return [batch for batch in ((_files(tests), tests), (whole, [])) if any(batch)]
 
 
 def _files(failures: Sequence[Failure]) -> list[str]:
-    files = dict.fromkeys(from_any_folder(file_of(failure)) for failure in failures)
+    files = dict.fromkeys(map(file_of, failures))
     return [] if "" in files else list(files)
 
 
@@ -50,5 +50,10 @@ def from_any_folder(file: str) -> str:
     return re.sub(r"^(?:\.\.?/)+", "", file)
 
 
-def as_operands(files: Sequence[str]) -> list[str]:
-    return [f"./{file}" if file.startswith("-") else file for file in files]
+def as_operand(file: str) -> str:
+    return f"./{file}" if file.startswith("-") else file
+
+
+def exact_paths(files: Sequence[str], invocation: Invocation) -> list[str]:
+    """For a runner that takes whole paths. None for a script: the folder in which that runs is not known."""
+    return [] if invocation.launcher else list(map(as_operand, files))

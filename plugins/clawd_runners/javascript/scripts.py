@@ -69,6 +69,7 @@ YARN = _manager("YARN", "yarn", "yarn test")._replace(
     ),
     options="-j|--jobs=",
     filters="--include= --exclude= --from= --since",
+    shifting="--since",
     chdir="--cwd=",
 )
 BUN = _manager("BUN", "bun")._replace(verbs=("", "run"), filters="-F|--filter=", chdir="--cwd=")

@@ -18,9 +18,31 @@ def answers(
     decide: Callable[[Selection, str, Failure], Answer],
 ) -> dict[str, bool]:
     """Ask `decide` in the runner's own terms. A script runs at the suite's root, wherever it was called."""
-    folder = "." if selection.target else folder or "."
-    own = passed_to(runner, selection, folder)
-    return {} if own is None else decided(failures, lambda failure: decide(own, folder, failure))
+    if not selection.target:
+        return decided(failures, lambda failure: decide(selection, folder or ".", failure))
+    own = passed_to(runner, selection, ".")
+    if own is None or any(word.startswith("workspace ") for word in selection.filters):
+        return {}
+
+    def through_script(failure: Failure) -> Answer:
+        lead = _member_lead(failure)
+        # Nx takes a project's name where a script takes a path.
+        if lead.endswith(": ") and (own.paths or operands(own)):
+            return None
+        return agreed(decide(own, ".", failure._replace(name=failure.name.removeprefix(one))) for one in {"", lead})
+
+    return decided(failures, through_script)
+
+
+def _member_lead(failure: Failure) -> str:
+    """What may be a workspace's member at the start of a name, and may be part of the title."""
+    if named := re.match(r"[\w@/.-]++: ", failure.name):
+        return named[0]
+    if failure.name.startswith(failure.file or ""):
+        return ""
+    folders = (failure.file or "").split("/")[:-1]
+    leads = ("".join(f"{folder}/" for folder in folders[:depth]) for depth in range(len(folders), -1, -1))
+    return next(filter(failure.name.startswith, leads))
 
 
 def is_whole_file(failure: Failure) -> bool:

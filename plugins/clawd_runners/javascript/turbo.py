@@ -20,6 +20,7 @@ TURBO = Command(
         --team= --api= --cache-workers= --global-deps= --remote-cache-timeout= --verbosity= --root-turbo-json=
     """,
     filters="-F|--filter= --affected --scope= --since=",
+    shifting="--affected --since",
     idle="--dry|--dry-run --graph",
     keep_going="--continue",
     chdir="--cwd=",

@@ -6,10 +6,10 @@ from fnmatch import fnmatchcase
 
 from clawd_runners._selecting import Answer, all_of, values
 from clawd_runners.javascript.paths import naming
-from clawd_runners.javascript.rerun import as_operands, batches, runner_call
+from clawd_runners.javascript.rerun import as_operand, batches, from_any_folder, runner_call
 from clawd_runners.javascript.selected import agreed, answers, by_substring, file_of, is_whole_file, only_known
 from clawd_runners.javascript.spellings import in_both_cases
-from clawd_runners.javascript.titles import name_pattern, picks
+from clawd_runners.javascript.titles import name_pattern, picks, project_of, title_of
 from clawd_wrap.api import Arguments, Command, Failure, Invocation, Selection, excerpt, hookimpl, untwinned
 
 
@@ -58,8 +58,8 @@ def _picked(selection: Selection, folder: str, failure: Failure) -> Answer:
         [
             only_known(selection, "--testNamePattern", "--project"),
             by_substring(selection, folder, file_of(failure)),
-            _in_projects(values(selection, "--project"), _project(failure)),
-            agreed(picks(pattern, _title(failure), " > ") for pattern in names),
+            _in_projects(values(selection, "--project"), project_of(failure)),
+            agreed(picks(pattern, title_of(failure, " > "), " > ") for pattern in names),
         ]
     )
 
@@ -71,17 +71,6 @@ def _in_projects(globs: list[str], project: str) -> Answer:
         return None
     # A browser's tests are labelled "web (chromium)".
     return any(fnmatchcase(name, glob) for glob in globs for name in (project, project.partition(" (")[0]))
-
-
-def _project(failure: Failure) -> str:
-    label = re.search(r" \[([^\[\]]*)\]$", failure.unit or "")
-    return label[1] if label else ""
-
-
-def _title(failure: Failure) -> str:
-    """The name without its file and project."""
-    name, nth = untwinned(failure.name)
-    return name.partition(" > ")[2].removesuffix(f" [{_project(failure)}]") + (f" #{nth}" if nth > 1 else "")
 
 
 @hookimpl
@@ -104,18 +93,20 @@ def clawd_rematch(boss: str, invocation: Invocation, failures: Sequence[Failure]
     if arguments.verb:
         kept[kept.index(arguments.verb)] = "run"
     lead += kept + arguments.spelt("--project", "--dir") + ([] if arguments.verb else ["--run"])
-    return [[*lead, "--reporter=verbose", *_naming(tests), *as_operands(files)] for files, tests in batches(failures)]
+    return [[*lead, "--reporter=verbose", *_picking(files, tests)] for files, tests in batches(failures)]
 
 
-def _naming(tests: list[Failure]) -> list[str]:
-    return [f"--testNamePattern={name_pattern(map(_title, tests), ' > ')}"] if tests else []
+def _picking(files: list[str], tests: list[Failure]) -> list[str]:
+    pattern = name_pattern((title_of(test, " > ") for test in tests), " > ")
+    names = [f"--testNamePattern={pattern}"] if tests else []
+    return [*names, *(as_operand(from_any_folder(file)) for file in files)]
 
 
 @hookimpl
 def clawd_excerpt(boss: str, failure: Failure, lines: Sequence[str]) -> list[str] | None:
     if boss != VITEST.boss:
         return None
-    title, nth = untwinned(_title(failure))
+    title, nth = untwinned(title_of(failure, " > "))
     heading = naming(failure.file, lines, " FAIL ", f" > {re.escape(title)} *$")
     found = excerpt(lines, heading, "⎯", nth=nth)
     # Tests with the same error share one report, under all their headings.

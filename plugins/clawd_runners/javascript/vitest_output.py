@@ -145,10 +145,6 @@ class Vitest(ErrorReader):
     def cannot_start(self, match: re.Match[str]) -> None:
         self.read_report(match.string, re.compile(r" |$|\w*Error\b").match, partial(self.fail_to_load, ""))
 
-    @on(r"ERROR: (?:Coverage for \w+ \(|Uncovered \w+ \()")
-    def coverage_gate(self, match: re.Match[str]) -> None:
-        self.run.gated = True
-
     @on(r" Test Files  (?P<counts>.*)\((?P<files>\d{1,12})\)")
     def files_line(self, match: re.Match[str]) -> None:
         self.files_left = counted(match["counts"]).total() < int(match["files"])

@@ -15,10 +15,14 @@ _SELECT_NOTHING = table(
     --maxWorkers= --workers=
     --numprocesses= --no-cache --forceExit --detectOpenHandles --logHeapUsage --passWithNoTests --exit --progress
     --no-progress --bail --exitfirst --maxfail= --timeout= --testTimeout= --retries= -u --updateSnapshot --update
-    --browsers= --headed
+    --browsers= --headed --run-in-band --max-workers= --watch-all --collect-coverage --coverage-reporters=
+    --coverage-directory= --output-file= --no-stack-trace --force-exit --detect-open-handles --log-heap-usage
+    --pass-with-no-tests --test-timeout= --update-snapshot --singleRun --codeCoverage --retry= --no-watchman
     """
 )
-_RUN_NOTHING = frozenset(("-h", "--help", "--version", "--list", "--listTests", "--collect-only", "--co"))
+_RUN_NOTHING = frozenset(
+    ("-h", "--help", "--version", "--list", "--listTests", "--list-tests", "--collect-only", "--co")
+)
 _STOP_EARLY = frozenset(("-x", "--bail", "--exitfirst", "--maxfail"))
 
 
