@@ -1,9 +1,13 @@
 """What runners of several ecosystems share."""
 
 import re
+from collections import deque
 from collections.abc import Sequence
 
 from clawd_wrap.api import Reader
+
+_LINES_AT_EACH_END = 400
+_LINE_LIMIT = 2000
 
 
 def shield_run(reader: Reader) -> None:
@@ -33,3 +37,24 @@ def split_before(words: Sequence[str], mark: str = "--") -> tuple[list[str], lis
 def literal(text: str) -> str:
     """As `re.escape`, but with only the escapes that other languages' patterns allow too."""
     return re.sub(r"[\\^$.*+?()\[\]{}|]", r"\\\g<0>", text)
+
+
+class ReportLines:
+    """The lines of a report. A very long one keeps only its two ends."""
+
+    def __init__(self) -> None:
+        self._start: list[str] = []
+        self._end: deque[str] | None = None
+
+    def add(self, line: str) -> None:
+        if self._end is not None:
+            self._end.append(line[:_LINE_LIMIT])
+            return
+        self._start.append(line[:_LINE_LIMIT])
+        if len(self._start) == _LINES_AT_EACH_END:
+            self._end = deque(maxlen=_LINES_AT_EACH_END)
+
+    def drain(self) -> list[str]:
+        lines = [*self._start, *(self._end or ())]
+        self._start, self._end = [], None
+        return lines

@@ -4,12 +4,15 @@ from tests.support.reruns import outcome_of, report_of, rerun
 
 
 def test_a_failure_is_placed_in_its_package():
-    assert outcome_of("gotestsum/pkgname").failures[0] == Failure("api.TestNew", "api/api_test.go", 7, "api")
+    failure = outcome_of("gotestsum/pkgname").failures[0]
+    assert failure[:4] == ("api.TestNew", "api/api_test.go", 7, "api")
+    assert failure.cause[:2] == ("got 3, want 120", (("api/api_test.go", 7),))
 
 
 def test_a_panic_or_a_broken_build_leaves_its_package_unfinished():
     outcome = outcome_of("gotestsum/panic-beside-build-failure")
     assert (outcome.complete, outcome.finished_units) == (False, {"util"})
+    assert ([part.name for part in outcome.unloaded], outcome.failures[0].cause.message) == (["broken"], "panic: x")
 
 
 def test_only_the_last_rerun_counts():
@@ -21,6 +24,7 @@ DONE 2 runs, 5 tests, 3 failures in 0.2s
 """
     outcome = read(output, "gotestsum --rerun-fails=1", 1)
     assert (outcome.failed, outcome.failing) == (1, ["a.TestBad"])
+    assert outcome.retried == ("a.TestFlaky",)
 
 
 def test_report():

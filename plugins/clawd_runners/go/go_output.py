@@ -1,88 +1,50 @@
-"""go test: plain, -v and -json."""
+"""go test: plain and -v. It reads -json too, with which these lines can be mixed."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from functools import partial
 
-from clawd_runners.go.modules import file_in
-from clawd_wrap.api import Failure, Reader, hookimpl, json_string, on, on_all
+from clawd_runners._shared import ReportLines
+from clawd_runners.go.go_causes import NOT_IN_A_STACK, PANIC, PLACE
+from clawd_runners.go.go_events import EVENT, GoEvents
+from clawd_runners.go.go_package import TESTS_PER_PACKAGE, Package, prefixes
+from clawd_wrap.api import Reader, hookimpl, on, on_all
 
-_TESTS_PER_PACKAGE = 200_000
-_STRING = r'(?>(?:[^"\\\n]++|\\.)*)'
-_EVENT = r'\{(?:"Time":"[^"\n]*+",)?"Action":"'
-_PACKAGE = r'","Package":"(?P<package>[^"\n]++)"'
-PLACE = r"(?P<file>[\w./-]++):(?P<line>\d{1,9}): "
+_DURATION = r" \([\d.]++(?:s| seconds)\)"
 # A test's output that ends without a newline leads the result on the same line.
-_LEFTOVER = r"""(?:[^\s-][^\n-]*+(?<![ "'`]))?"""
+_LEFTOVER = r'(?!=== |\{"Time|\{"Action) {0,3}+[^\s-][^\n-]*+(?>(?:-(?!-- )[^\n-]*+)*)'
+_KINDS = ("Test", "Example", "Benchmark", "Fuzz")
 
 
-class Package:
-    """The results of a package, whose name plain output gives only at its end."""
-
-    def __init__(self) -> None:
-        self.announced: set[str] = set()
-        self.results: dict[str, dict[str, None]] = {"FAIL": {}, "PASS": {}, "SKIP": {}}
-        self.overflow = dict.fromkeys(self.results, 0)
-        self.places: dict[str, tuple[str, int]] = {}
-        self.ran_to_end = self.has_no_tests = False
-        self.opened_at: int | None = None
-
-    def note(self, result: str, tests: list[str]) -> None:
-        kept = self.results[result]
-        room = _TESTS_PER_PACKAGE - len(kept)
-        if len(tests) <= room:
-            kept.update(dict.fromkeys(tests))
-            return
-        for test in tests:
-            if len(kept) < _TESTS_PER_PACKAGE:
-                kept[test] = None
-            else:
-                self.overflow[result] += 1
-
-    def place(self, test: str, match: re.Match[str]) -> None:
-        if len(self.places) < _TESTS_PER_PACKAGE:
-            self.places.setdefault(test, (match["file"], int(match["line"])))
-
-    def leaves(self, result: str) -> list[str]:
-        """A parent counts as failed only if none of its children did."""
-        groups = [self.results["FAIL"]] if result == "FAIL" else self.results.values()
-        parents = parents_of(test for group in groups for test in group if "/" in test)
-        return [test for test in self.results[result] if test not in parents]
-
-    def size(self, result: str) -> int:
-        return len(self.leaves(result)) + self.overflow[result]
-
-
-def parents_of(tests: Iterable[str]) -> set[str]:
-    parents: set[str] = set()
-    for test in tests:
-        while (test := test.rpartition("/")[0]) and test not in parents:
-            parents.add(test)
-    return parents
-
-
-class GoTest(Reader):
+class GoTest(GoEvents):
     boss = "GO"
     wake = (
-        r"=== RUN   ",
-        r"--- FAIL: \S++ \([\d.]+s\)",
+        r"=== RUN ",
+        rf"--- FAIL: \S++{_DURATION}",
+        r"--- FAIL: Benchmark",
         r"ok  \t",
+        r"ok  ++\S++ ++(?:[\d.]++s|\(cached\))$",
         r"FAIL\t",
         r"\?   \t",
+        r"goos: ",
+        r"panic: ",
+        r"# \S++ \[[^\s\]]++\]$",
+        r"# [\w.-]++/\S++$",
         r"[TEBF](?:est|xample|enchmark|uzz)[A-Z_]\w*+$",
-        rf"{_EVENT}(?:start|run|output)",
+        rf"{EVENT}(?:start|run|output)",
+        r'\{"ImportPath":"',
     )
 
     def begin(self) -> None:
-        self.packages: dict[str, Package] = {}
-        self.current = Package()
+        super().begin()
         self.test = ""
-        self.listing = self.any_ran = False
+        self.open_failures: list[str] = []
+        """The latest failure and the tests above it, by their indentation."""
+        self.listing = self.benchmarking = self.past_tests = False
 
-    @on_all(r"=== (?:RUN  |CONT |NAME ) (\S{1,1000}+)")
+    @on_all(r"=== (?:RUN|CONT|NAME) ++(\S{1,1000}+)")
     def announced(self, tests: list[str]) -> None:
-        self.test = tests[-1]
-        if len(self.current.announced) < _TESTS_PER_PACKAGE:
-            self.current.announced.update(tests)
+        self.test, self.open_failures = tests[-1], []
+        self.current.announce(tests)
         if self.current.opened_at is None:
             self.run.started, self.current.opened_at = True, self.position
 
@@ -90,145 +52,125 @@ class GoTest(Reader):
     def passed(self, tests: list[str]) -> None:
         self.current.note("PASS", tests)
 
-    @on(rf"{_LEFTOVER}(?P<indent>(?>(?:    )*))--- (?P<result>FAIL|SKIP): (?P<test>\S{{1,1000}}+) \(")
+    @on(
+        r"(?P<lead>(?>(?:    |\t)*))--- (?P<result>FAIL|SKIP): (?P<test>\S{1,1000}+)(?: \(| *+$)",
+        rf"(?P<lead>{_LEFTOVER})--- (?P<result>FAIL|SKIP): (?P<test>\S{{1,1000}}+)(?:{_DURATION})? *+$",
+    )
     def result(self, match: re.Match[str]) -> None:
-        test, package = match["test"], self.current
-        if 0 < len(package.announced) < _TESTS_PER_PACKAGE:
-            genuine = test in package.announced
-        else:
-            genuine = not match["indent"] or not parents_of([test]).isdisjoint(package.results["FAIL"])
-        if genuine:
-            self.test, self.run.started = test, True
-            package.note(match["result"], [test])
+        package, lead = self.current, match["lead"]
+        if lead.startswith("Benchmark"):
+            package.benchmarks.add(re.sub(r"-\d++$", "", match["test"]))
+        test = package.without_processors(match["test"])
+        if test.startswith("Benchmark"):
+            self._take(match["result"], test, lead)
+        elif 0 < len(package.announced) < TESTS_PER_PACKAGE:
+            if test in package.announced and not (self.past_tests and test.startswith("Test")):
+                self._take(match["result"], test, lead)
+        elif not lead.strip():
+            is_nested = any(above in package.results["FAIL"] for above in prefixes(test))
+            if "(" in match[0] and (is_nested if lead else not (self.past_tests and test.startswith("Test"))):
+                self._take(match["result"], test, lead)
+        elif test.startswith(_KINDS) and lead.endswith((" ", '"', "'", "`")):
+            self.follow(partial(self._confirm, test))
+        elif test.startswith(_KINDS):
+            self._take(match["result"], test, lead)
 
-    @on(rf"     *+{PLACE}")
+    def _confirm(self, test: str, line: str) -> bool:
+        """Text that quotes a result is not followed by a report."""
+        if line.startswith(("    ", "panic: ")):
+            self._take("FAIL", test, "")
+        return False
+
+    def _take(self, result: str, test: str, lead: str) -> None:
+        self.test, self.run.started = test, True
+        depth = 0 if lead.strip() else len(lead.expandtabs(4)) // 4
+        parents = [above for above in self.open_failures[:depth] if test.startswith(f"{above}/")]
+        self.open_failures = [*parents, test]
+        if result == "SKIP":
+            self.current.note(result, [test])
+            return
+        self.current.fail(test, parents or None)
+        if test.startswith("Example"):  # Examples run after the tests.
+            self.past_tests = True
+            self.follow(self._example_output)
+
+    def _example_output(self, line: str) -> bool:
+        logs = self.current.logs.get(self.test, ())
+        is_wanted = any(one.startswith("want") for one in logs)
+        if not (logs or line.startswith("got:")) or line.startswith("FAIL\t") or len(logs) >= 200:
+            return False
+        if is_wanted and re.match(r"FAIL *$|--- FAIL: Example|=== RUN ", line):
+            return False
+        self.current.log(self.test, line)
+        return True
+
+    @on(rf"(?P<indent>     *+|\t++){PLACE}")
     def message(self, match: re.Match[str]) -> None:
-        self.current.place(self.test, match)
+        depth = len(match["indent"].expandtabs(4)) // 4
+        test = self.open_failures[:depth][-1] if self.open_failures else self.test
+        self.current.log(test, match.string)
+        if self.open_failures or match.string.rstrip().endswith(":"):
+            self.follow(partial(self._continuation, test, match["indent"]))
 
-    @on(r"(?:Test|Example|Benchmark|Fuzz)\w*+$")
+    def _continuation(self, test: str, indent: str, line: str) -> bool:
+        if goes_on := line.startswith((f"{indent}    ", f"{indent}\t")):
+            self.current.log(test, line)
+        return goes_on
+
+    @on(r"goos: ")
+    def benchmarks(self, match: re.Match[str]) -> None:
+        self.benchmarking = True
+
+    @on(r"(?:(?:Test|Example|Fuzz)\w*+|Benchmark\S{0,1000}+)$")
     def listed(self, match: re.Match[str]) -> None:
-        self.listing = True
+        self.listing = not self.benchmarking
+        if self.benchmarking and len(self.current.benchmarks) < TESTS_PER_PACKAGE:
+            self.test, self.open_failures = match[0], []
+            self.current.benchmarks.add(match[0])
 
-    @on(r"(?:FAIL|PASS)$")
+    @on(r"(?:FAIL|PASS) *+$")
     def binary_ended(self, match: re.Match[str]) -> None:
         self.current.ran_to_end = True
 
-    @on(r"panic: |fatal error: |signal: ")
+    @on(rf"{PANIC}|signal: ")
     def panic(self, match: re.Match[str]) -> None:
-        self.current.ran_to_end = False
+        self.current.ran_to_end, self.current.panic = False, ReportLines()
+        self.current.panic.add(match.string)
+        self.follow(self._stack)
 
-    # With -cover, a package without tests leaves its line unfinished.
-    @on(r"(?>(?:\t\S++\t\t)*)(?P<result>ok  |FAIL|\?   )\t(?P<package>\S++)(?P<rest>.*)")
+    def _stack(self, line: str) -> bool:
+        if is_part := not NOT_IN_A_STACK.match(line):
+            self.current.panic.add(line)
+        return is_part
+
+    @on(r"# (?P<package>[^\s\[]++)(?: \[[^\s\]]++\])?$")
+    def compiler_heading(self, match: re.Match[str]) -> None:
+        self._compiled(match[0])
+        self.follow(self._compiler_line)
+
+    def _compiler_line(self, line: str) -> bool:
+        if is_part := bool(re.match(r"[^\s:]++:\d|vet: |# \[|\t|package ", line)):
+            self._compiled(line)
+        return is_part
+
+    # With -cover, a package without tests leaves its line unfinished. Pasted logs have spaces for tabs.
+    @on(
+        r"(?>(?:\t\S++\t\t)*)(?P<result>ok  |FAIL|\?   )\t(?P<package>\S++)(?P<rest>.*)",
+        r"(?P<result>ok|FAIL|\?)  ++(?P<package>\S++) ++(?P<rest>(?:[\d.]++s\b|\(cached\)|\[[nbs]).*)",
+    )
     def package_line(self, match: re.Match[str]) -> None:
+        if " failed]" in match["rest"]:
+            self._not_built(match["package"])
+            return
         package, self.current = self.current, Package()
         only_listed = self.listing and not package.announced and (not self.argv or self._has_flag("list"))
         package.has_no_tests = "[no test" in match["rest"] or only_listed
+        self.open_failures, self.past_tests = [], False
         if package.opened_at is not None:
             self.shield(package.opened_at)
-        if " failed]" in match["rest"]:
-            self.run.fail_to_load(match["package"], match["rest"].strip(" []"))
         self._settle(match["package"], package, green=match["result"] != "FAIL")
-
-    @on(rf'{_EVENT}(?P<action>pass|fail|skip){_PACKAGE}(?:,"Test":(?P<test>"{_STRING}"))?')
-    def event(self, match: re.Match[str]) -> None:
-        package = self._package(match["package"])
-        if match["test"]:
-            package.note(match["action"].upper(), [json_string(match["test"])])
-            return
-        package.has_no_tests |= match["action"] == "skip"
-        self._settle(match["package"], self.packages.pop(match["package"]), green=match["action"] != "fail")
-
-    @on(rf'{_EVENT}output{_PACKAGE},"Test":(?P<test>"{_STRING}"),"Output":"     *+{PLACE}')
-    def message_event(self, match: re.Match[str]) -> None:
-        self._package(match["package"]).place(json_string(match["test"]), match)
-
-    @on(rf'{_EVENT}output{_PACKAGE},"Output":"(?:(?P<end>FAIL\\n")|testing: warning: no tests to run)')
-    def package_event(self, match: re.Match[str]) -> None:
-        package = self._package(match["package"])
-        package.ran_to_end |= bool(match["end"])
-        package.has_no_tests |= not match["end"]
-
-    def so_far(self, unfinished_line: str) -> tuple[int, int]:
-        going = [self.current, *self.packages.values()]
-        failed = (self.run.failed or 0) + sum(package.size("FAIL") for package in going)
-        return failed, (self.run.passed or 0) + sum(len(one.results["PASS"]) + one.overflow["PASS"] for one in going)
-
-    def end(self) -> None:
-        summarised = self.run.finished or self.current.ran_to_end
-        for name, package in {"": self.current, **self.packages}.items():
-            if package.results["FAIL"] or package.announced or name:
-                self._settle(name, package, green=package.ran_to_end and not package.results["FAIL"])
-        self.run.finished &= summarised
-        self.run.empty = self.run.finished and not self.any_ran
-
-    def _package(self, name: str) -> Package:
-        self.run.started = True
-        return self.packages.get(name) or self.packages.setdefault(name, Package())
-
-    def _has_flag(self, name: str) -> bool:
-        return any(word.lstrip("-").partition("=")[0] == name for word in self.argv if word.startswith("-"))
-
-    def _settle(self, name: str, package: Package, *, green: bool) -> None:
-        lead = f"{name}." if name else ""
-        failed = 0 if green else package.size("FAIL")
-        for test in [] if green else package.leaves("FAIL"):
-            file, line = package.places.get(test, (None, None))
-            file = file and file_in(name, file)
-            self.run.fail(lead + test, file, line if file else None, name or None)
-            self.run.not_reached(f"{lead}{test}/")
-        self.run.passes(self._names(lead, package.results["PASS"]))
-        self.run.skips(self._names(lead, package.results["SKIP"]))
-        verbose = package.results["PASS"] or package.results["SKIP"] or package.announced
-        self.run.add(failed, *((package.size("PASS"), package.size("SKIP")) if verbose else ()))
-        self.any_ran |= not package.has_no_tests
-        if green or (failed and package.ran_to_end and not self._has_flag("failfast")):
-            self.run.finished_units.update(self.run.passing_room.take([name] if name else []))
-        else:
-            self.run.stopped = True
-
-    def _names(self, lead: str, tests: Collection[str]) -> list[str]:
-        return [lead + test for test in tests] if self.run.passing_room.left > 0 else []
 
 
 @hookimpl
 def clawd_readers() -> list[type[Reader]]:
     return [GoTest]
-
-
-@hookimpl
-def clawd_excerpt(boss: str, failure: Failure, lines: Sequence[str]) -> list[str] | None:
-    if boss != "GO":
-        return None
-    test = failure.name.removeprefix(f"{failure.unit}.")
-    return _report_in_events(lines, failure.unit, test) or _report(_lines_of(failure.unit, lines), test)
-
-
-def _report_in_events(lines: Sequence[str], package: str | None, test: str) -> list[str]:
-    event = re.compile(rf'{_EVENT}output{_PACKAGE},"Test":(?P<test>"{_STRING}"),"Output":(?P<text>"{_STRING}")')
-    events = (match for match in map(event.match, lines) if match and match["package"] == package)
-    texts = (json_string(one["text"]) for one in events if json_string(one["test"]) == test)
-    # Decoding may bring back escape sequences.
-    return [
-        re.sub(r"\x1b\[[\d;]*+m|[\x00-\x1f\x7f-\x9f]", "", line.expandtabs()) for line in "".join(texts).splitlines()
-    ]
-
-
-def _lines_of(package: str | None, lines: Sequence[str]) -> Sequence[str]:
-    first = 0
-    for at, line in enumerate(lines):
-        if closing := re.match(r"(?:ok|FAIL|\?)\s++(\S++)", line):
-            if closing[1] == package:
-                return lines[first:at]
-            first = at + 1
-    return lines
-
-
-def _report(lines: Sequence[str], test: str) -> list[str] | None:
-    """With -v, the lines of parallel tests alternate, and each stretch is led by its test's name."""
-    report, owner = [], ""
-    for line in lines:
-        if heading := re.match(r"(?:=== [A-Z]++ ++|[^-]*+--- [A-Z]++: )(\S++)|(?:FAIL|PASS)$", line):
-            owner = heading[1]
-        if owner == test and not line.startswith("=== "):
-            report.append(line)
-    return report or None

@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 from clawd_runners._shared import literal, split_before
+from clawd_runners._steady import is_masked
 from clawd_wrap.api import Arguments, Command, Failure, Invocation, Selection, hookimpl
 
 _LOOSE_FILES = "command-line-arguments"
@@ -78,7 +80,7 @@ def clawd_rematch(boss: str, invocation: Invocation, failures: Sequence[Failure]
     start = [*invocation.argv[: invocation.arguments_at], *arguments.without_selection("-failfast", "-bench", "-v")]
     # Only -v names the tests that pass.
     return [
-        [*start, "-v", run, *(arguments.operands if package == _LOOSE_FILES else [package]), *for_binary]
+        [*start, "-v", *run, *(arguments.operands if package == _LOOSE_FILES else [package]), *for_binary]
         for package, run in run_options(failures).items()
     ]
 
@@ -90,11 +92,21 @@ def levels_of(failure: Failure) -> list[str]:
     return failure.name.split("/") if failure.name.startswith(("Test", "Example", "Benchmark", "Fuzz")) else []
 
 
-def run_options(failures: Iterable[Failure]) -> dict[str, str]:
-    """For each package, the -run that picks its failures. Empty if the package of one is not known."""
-    patterns = defaultdict(list)
+def run_options(failures: Iterable[Failure]) -> dict[str, list[str]]:
+    """For each package, the options that pick its failures. Empty if the package of one is not known."""
+    tests = defaultdict(list)
     for failure in failures:
-        if not failure.unit or failure.unit.startswith("-"):
+        levels = levels_of(failure)
+        package = failure.unit or ("" if levels else failure.name)
+        if not package or package.startswith("-"):
             return {}
-        patterns[failure.unit].append("/".join(f"^{literal(level)}$" for level in levels_of(failure)))
-    return {package: f"-run={'|'.join(tests)}" for package, tests in patterns.items()}
+        tests[package].append(list(takewhile(lambda level: not is_masked(level), levels)))
+    return {package: _picking(names) if all(names) else [] for package, names in tests.items()}
+
+
+def _picking(tests: list[list[str]]) -> list[str]:
+    patterns: dict[bool, dict[str, None]] = {False: {}, True: {}}
+    for levels in tests:
+        patterns[levels[0].startswith("Benchmark")]["/".join(f"^{literal(level)}$" for level in levels)] = None
+    run, bench = map("|".join, patterns.values())
+    return [f"-run={run or '^$'}", *([f"-bench={bench}"] if bench else [])]

@@ -4,18 +4,25 @@ import os
 import posixpath
 import re
 
+from clawd_runners.go.go_causes import Reason
+
 _MANIFEST_BYTES = 65_536
 
 
-def file_in(package: str, file: str) -> str | None:
-    """The path from the module's root; None unless the package is in the working folder's module."""
-    if posixpath.isabs(file):
-        return file
-    folder = folder_of(package)
-    return None if folder is None else posixpath.join(folder, file)
+def in_folder(folder: str | None, reason: Reason) -> tuple[list[tuple[str, int]], tuple[str | None, int | None]]:
+    """The frames of a test in that folder, and the test's own file and line where they are known."""
+    frames = [(posixpath.normpath(posixpath.join(folder or "", file)), line) for file, line in reason.frames]
+    own = [frame for frame in frames if frame[0].endswith("_test.go")]
+    if not own or (folder is None and not posixpath.isabs(own[-1][0])):
+        return frames, (None, None)
+    file, line = own[-1]
+    if folder is not None:
+        file = posixpath.normpath(posixpath.join(folder, posixpath.basename(file)))
+    return frames, (file, line)
 
 
 def folder_of(package: str) -> str | None:
+    """From the module's root; None unless the package is in the working folder's module."""
     module = _module_here()
     return package[len(module) + 1 :] if module and f"{package}/".startswith(f"{module}/") else None
 

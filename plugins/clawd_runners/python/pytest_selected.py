@@ -18,6 +18,7 @@ from clawd_runners._selecting import (
     passed_to,
     values,
 )
+from clawd_runners._steady import is_masked
 from clawd_runners.python.pytest import PYTEST
 from clawd_wrap.api import Failure, Selection, hookimpl, untwinned
 
@@ -70,6 +71,8 @@ class _Choice:
             return True
         if not self.ids.isdisjoint(_ids_that_hold(name)):
             return True
+        if is_masked(name) and any(one.startswith(name.partition("[")[0] + "[") for one in self.ids):
+            return None
         # Without paths the ids name modules (--pyargs). A file that is elsewhere has a name that no path gives.
         return None if not self.selection.paths or file.startswith(("/", "../")) or not file else False
 

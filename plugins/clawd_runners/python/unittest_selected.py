@@ -18,11 +18,13 @@ from clawd_runners._selecting import (
     values,
 )
 from clawd_runners.python.django import DJANGO
+from clawd_runners.python.nose import NOSE
 from clawd_runners.python.nose2 import NOSE2
-from clawd_runners.python.unittest import FIXTURE, UNITTEST
+from clawd_runners.python.unittest import UNITTEST
+from clawd_runners.python.unittest_names import FIXTURE, without_case
 from clawd_wrap.api import Failure, Selection, hookimpl
 
-_COMMANDS = {command.boss: command for command in (UNITTEST, DJANGO, NOSE2)}
+_COMMANDS = {command.boss: command for command in (UNITTEST, DJANGO, NOSE, NOSE2)}
 
 
 @hookimpl
@@ -42,9 +44,11 @@ class _Choice:
         self.labels = [word for word in others if not word.startswith("-")]
         self.has_unknown_filter = len(self.labels) < len(others)
         self.patterns = [one if "*" in one else f"*{one}*" for one in values(selection, "-k")]
+        self.exact = {*self.patterns, *self.labels}
+        """A rerun has one for each of thousands of failures."""
 
     def picks(self, failure: Failure) -> Answer:
-        name = re.split(r" [(\[#]", failure.name, maxsplit=1)[0]
+        name = without_case(failure.name)
         if name.endswith(".py"):
             failure, name = failure._replace(file=name), _dotted(name)
         place = self._is_labelled(name, failure.file) if self.labels else self._is_in_paths(name, failure.file)
@@ -59,7 +63,7 @@ class _Choice:
         return in_paths(self.selection, file)
 
     def _is_labelled(self, name: str, file: str | None) -> Answer:
-        return any_of(self._has_label(label, name, file) for label in self.labels)
+        return name in self.exact or any_of(self._has_label(label, name, file) for label in self.labels)
 
     def _has_label(self, label: str, name: str, file: str | None) -> Answer:
         if label == "." or "/" in label:
@@ -67,6 +71,8 @@ class _Choice:
                 return True
             if not file:
                 return None
+        if not re.fullmatch(r"\w++|\w++\.\w.*", name):  # nose shows only the docstring of a test that has one.
+            return True if file and from_root(self.folder, label) == file else None
         label = _dotted(label)
         if f"{name}.".startswith((f"{label}.", f"{label}:")):
             may_be_package = name.count(".") - label.count(".") > 2
@@ -82,7 +88,7 @@ class _Choice:
             return True
         if FIXTURE.search(name):
             return f"*{FIXTURE.sub('', name)}.*" in self.patterns or None
-        if any(fnmatchcase(name, pattern) for pattern in self.patterns):
+        if f"*{name}" in self.exact or any(fnmatchcase(name, pattern) for pattern in self.patterns):
             return True
         return None if name in self.labels else False
 
