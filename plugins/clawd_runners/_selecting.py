@@ -131,6 +131,7 @@ class _Safe(NamedTuple):
 def _safe(pattern: str, ignore_case: bool) -> _Safe | None:
     try:
         cost = _cost((token.lastgroup for token in _TOKEN.finditer(pattern)), 0)
+        # A given pattern: the user's, whose cost has just been bounded.
         compiled = re.compile(pattern, re.IGNORECASE if ignore_case else 0)
     except (ValueError, re.error):
         return None

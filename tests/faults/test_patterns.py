@@ -9,15 +9,8 @@ from tests.faults.patterns.collection import Use, sites, uses_at, uses_by_module
 from tests.faults.patterns.growth import worst_flood
 from tests.faults.patterns.source import Source, files, sources
 
-# One call in each is handed patterns that `declared` takes from where they are written.
-RELAYS = [
-    "clawd_wrap.base.regex_facts",
-    "clawd_wrap.output.prefilter",
-    "clawd_wrap.output.readers",
-    "clawd_wrap.logs.ci",
-    "clawd_wrap.registry.validation",
-    "clawd_wrap.render.characters.validation",
-]
+# Marks a call whose pattern is written elsewhere, where `declared` finds it, or is a user's.
+GIVEN = "# A given pattern: "
 SAMPLE = """
 import re
 TAG, FIRST, SECOND = "t", re.compile("first"), re.compile(b"second")
@@ -62,7 +55,7 @@ def test_no_use_of_re_is_missed(project):
     texts = {name: path.read_text() for name, path in files()}
     assert [name for name, text in texts.items() if re.search(r"from re import|import re as|import regex", text)] == []
     missed = {source.name: count for source in sources() if (count := uses_missed(source, texts[source.name]))}
-    assert missed == dict.fromkeys(RELAYS, 1)
+    assert missed == {name: text.count(GIVEN) for name, text in texts.items() if GIVEN in text}
 
 
 def uses_missed(source, text):

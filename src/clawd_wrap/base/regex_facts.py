@@ -76,6 +76,7 @@ def _start_of_group(pieces: Iterator[tuple[str, str]]) -> tuple[bool, bool]:
 
 def _may_be_space(atom: str) -> bool:
     one = _ONE_CHARACTER.fullmatch(atom)
+    # A given pattern: one character of a rule.
     return not one or (atom[-1] == " " if one["literal"] else bool(re.match(atom, " ")))
 
 

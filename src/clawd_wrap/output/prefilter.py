@@ -57,6 +57,7 @@ class Prefilter:
 
     def _sleeper_called_by(self, line: str) -> Card | None:
         for card in self._sleepers:
+            # A given pattern: a reader's `wake`.
             if any(line.startswith(start) and re.match(pattern, line) for start, pattern in _starts(card)):
                 return card
         return None

@@ -151,6 +151,7 @@ class _Rules:
 
 
 _compiled_rules: Callable[..., _Rules] = functools.cache(_Rules)
+# A given pattern: a reader's rule.
 _pattern = functools.cache(re.compile)
 
 

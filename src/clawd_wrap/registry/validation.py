@@ -34,6 +34,7 @@ def vet_reader(offered: object) -> None:
             raise ClawdError(f"{offered.__name__}.{field} must be a tuple of bosses")
     for pattern in _patterns(offered):
         try:
+            # A given pattern: a plugin's, which is only compiled here.
             re.compile(pattern)
             any_line([pattern, pattern])
         except (re.error, TypeError) as error:

@@ -92,7 +92,8 @@ class Source:
             return [item for value in self._stored(parent, depth) for item in _items(value)[at : at + 1]]
         if isinstance(parent, ast.For | ast.comprehension):
             return [item for value in self.values(parent.iter, depth) for item in _items(value)]
-        return self.values(parent.value, depth) if getattr(parent, "value", None) else []
+        values = self.values(parent.value, depth) if getattr(parent, "value", None) else []
+        return [UNKNOWN if value is None else value for value in values]
 
     def _passed(self, function, name, at, depth):
         if not (called := self.names.get(getattr(function, "name", ""))) or function.args.vararg:

@@ -49,6 +49,7 @@ class Markers:
                 continue
             self._deliver(block[done : match.start()])
             done = at = match.end()
+            # A given pattern: a dialect's rule.
             if found := re.match(rule.pattern, match[0][1:].decode(errors="replace")):
                 getattr(self._active[kind], rule.method)(found)
         self._deliver(block[done:])
