@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from clawd_wrap.base import faults
 from clawd_wrap.base.ci_commands import disarm_output
-from clawd_wrap.base.errors import ClawdError
+from clawd_wrap.base.errors import ChoiceError, ClawdError
 from clawd_wrap.base.text import inert
 
 UNEXPECTED_ERROR = 3
@@ -18,7 +18,8 @@ def within_boundary(command: Callable[[], object]) -> None:
         _check_working_folder()
         command()
     except (ClawdError, OSError) as error:
-        print(f"clawd: {inert(str(error))}", file=sys.stderr)
+        choices = error.choices if isinstance(error, ChoiceError) else []
+        print("\n  ".join(map(inert, [f"clawd: {error}", *choices])), file=sys.stderr)
         sys.exit(1)
     except Exception as error:
         faults.warn(f"unexpected {faults.describe(error)} (details in {faults.log_path()})", error)
