@@ -24,12 +24,18 @@ from clawd_wrap.render.sprites import Expression
 @click.option(
     "--mood", type=click.Choice(MOODS), default="content", show_default=True, help="The mood that each form wears."
 )
-def gallery_command(character: str | None, form: str, mood: str) -> None:
+@click.option("--bosses", is_flag=True, help="Show the bosses instead.")
+def gallery_command(character: str | None, form: str, mood: str, bosses: bool) -> None:
     """Show every species, form and mood.
 
     CHARACTER is a species, the name of one of your own characters, or the path of a character file to check.
     """
     _, look, columns, _ = open_screen()
+    if bosses:
+        if character:
+            raise click.UsageError("--bosses takes no CHARACTER.")
+        click.echo("\n".join(gallery.bosses(look, columns)[:-1]))
+        return
     characters = [load_character(character, os.getcwd())] if character else [built_in(name) for name in SPECIES]
     lines = [] if character else gallery.eggs(look, columns)
     for each in characters:

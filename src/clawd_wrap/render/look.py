@@ -22,11 +22,20 @@ class Look(NamedTuple):
     language: str = "en"
 
     def paint(
-        self, text: str, colour: int | None = None, *, bold: bool = False, dim: bool = False, reverse: bool = False
+        self,
+        text: str,
+        colour: int | None = None,
+        *,
+        bold: bool = False,
+        dim: bool = False,
+        reverse: bool = False,
+        background: int | None = None,
     ) -> str:
         codes = [code for code, wanted in (("1", bold), ("2", dim), ("7", reverse)) if wanted]
         if colour is not None:
             codes.append(f"38;5;{colour}")
+        if background is not None:
+            codes.append(f"48;5;{background}")
         return f"\x1b[{';'.join(codes)}m{text}\x1b[0m" if self.colour and codes and text else text
 
     def pick(self, glyphs: str, plain: str) -> str:
