@@ -1,9 +1,8 @@
-import os
-
 import pytest
 
 from clawd_wrap.worktree.changes import Hunk, changed_paths, hunks
-from clawd_wrap.worktree.contents import list_files, read_files, write_files
+from clawd_wrap.worktree.contents import list_files, read_files
+from clawd_wrap.worktree.scratch.tree import Tree
 
 
 def test_reading_tells_absent_from_empty(repo):
@@ -31,17 +30,7 @@ def test_a_borrowed_file_that_gc_took_is_unknown(repo):
     assert repo.files(snapshot) == {"shop.py": "TAX = 2\n", "big.py": None}
     assert hunks(repo.location, snapshot, repo.snapshot(), ["big.py"]) is None
     with pytest.raises(OSError, match=r"big\.py"):
-        write_files(repo.location, snapshot, repo.beside("copy").top)
-
-
-def test_a_copy_has_the_modes_and_links(repo):
-    repo.write({"bin/test": "#!/bin/sh\n"})
-    (repo.path / "bin/test").chmod(0o755)
-    (repo.path / "link").symlink_to("../nowhere")
-    for name, copy in ((snapshot := repo.snapshot(), repo.beside("one")), (repo.commit(), repo.beside("two"))):
-        write_files(repo.location, name, copy.top)
-        assert os.access(copy.path / "bin/test", os.X_OK)
-        assert copy.snapshot() == snapshot
+        Tree.load(repo.location, snapshot).read(["big.py"])
 
 
 def test_hunks(repo):

@@ -9,9 +9,10 @@ import pytest
 
 from clawd_wrap.worktree import git, private_index, project_files
 from clawd_wrap.worktree.changes import changed_paths, uncommitted_paths
-from clawd_wrap.worktree.contents import write_files
 from clawd_wrap.worktree.object_store import disk_usage, index_path, snapshots_folder
 from clawd_wrap.worktree.pruning import prune
+from clawd_wrap.worktree.scratch.copy import ScratchCopy
+from clawd_wrap.worktree.scratch.tree import Tree
 from clawd_wrap.worktree.snapshot import BackgroundSnapshot, snapshot_since, take_snapshot, written_since
 from clawd_wrap.worktree.stash import edits_are_stashed
 
@@ -109,7 +110,7 @@ def test_a_snapshot_holds_the_files_and_leaves_the_repository_untouched(kind, ne
     assert changed_paths(repo.location, clean, edited) == sorted(edits)
     assert uncommitted_paths(repo.location, repo.position.commit, edited) == sorted(edits)
     assert not edits_are_stashed(repo.position, edited, clean, 0)
-    write_files(repo.location, edited, repo.beside("copy").top)
+    ScratchCopy(repo.beside("copy").top, Tree.load(repo.location, edited), [])
     assert prune(repo.location.repository, [clean])
     assert everything_in(git_folder) == before
     assert not (home / "ran").exists()

@@ -6,5 +6,6 @@ snapshot    takes a snapshot: now, beside a child, or for a run that is already 
 contents    a snapshot's or a commit's files
 changes     what differs between two
 stash       whether the user's edits are stashed
+scratch     a copy in a temporary folder, to run tests in
 pruning     deletes snapshots
 """

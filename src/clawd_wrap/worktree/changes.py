@@ -57,10 +57,10 @@ def hunks(location: Location, old: str, new: str, paths: list[str]) -> list[Hunk
     before, after = read_files(location, old, paths), read_files(location, new, paths)
     if before is None or after is None or None in before.values() or None in after.values():
         return None
-    return [hunk for path in paths for hunk in _hunks(path, before.get(path) or b"", after.get(path) or b"")]
+    return [hunk for path in paths for hunk in hunks_of(path, before.get(path) or b"", after.get(path) or b"")]
 
 
-def _hunks(path: str, before: bytes, after: bytes) -> Iterator[Hunk]:
+def hunks_of(path: str, before: bytes, after: bytes) -> Iterator[Hunk]:
     old, new = before.splitlines(keepends=True), after.splitlines(keepends=True)
     if b"\0" in before or b"\0" in after or max(len(old), len(new)) > _LINES_COMPARED:
         if before != after:

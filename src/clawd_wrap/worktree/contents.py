@@ -12,8 +12,7 @@ from clawd_wrap.worktree.object_store import NoSnapshotError, ObjectStore
 from clawd_wrap.worktree.position import Location, git_folder, locate
 
 _SECONDS = 60
-_FILES_AT_ONCE = 1000
-_SUBMODULE, _LINK, _EXECUTABLE = "160000", "120000", "100755"
+_SUBMODULE = "160000"
 
 
 class Entry(NamedTuple):
@@ -33,19 +32,6 @@ def read_files(location: Location, snapshot: str, paths: Iterable[str]) -> dict[
     with suppress(OSError):
         return Reader(location, snapshot).read(paths)
     return None
-
-
-def write_files(location: Location, snapshot: str, folder: str) -> None:
-    """Fills an empty folder. Raises OSError with the reason if the copy would not be whole."""
-    reader = Reader(location, snapshot)
-    # Links come last, so that nothing is written through one.
-    entries = sorted(reader.entries().items(), key=lambda item: item[1].mode == _LINK)
-    for start in range(0, len(entries), _FILES_AT_ONCE):
-        batch = dict(entries[start : start + _FILES_AT_ONCE])
-        for path, content in reader.contents(batch).items():
-            if content is None:
-                raise NoSnapshotError(f"{path} is no longer kept as it was")
-            _write(Path(os.path.realpath(folder)), path, batch[path].mode, content)
 
 
 class Reader:
@@ -104,17 +90,3 @@ class Reader:
                 digest.update(content)
                 return content if digest.hexdigest() == entry.blob else None
         return None
-
-
-def _write(folder: Path, path: str, mode: str, content: bytes) -> None:
-    target = folder / path
-    if ".git" in path.lower().split("/") or not target.parent.resolve().is_relative_to(folder):
-        raise NoSnapshotError(f"{path} is no path for a file of the project")
-    target.parent.mkdir(parents=True, exist_ok=True)
-    if mode == _LINK:
-        target.symlink_to(os.fsdecode(content))
-        return
-    with open(
-        os.open(target, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o777 if mode == _EXECUTABLE else 0o666), "wb"
-    ) as file:
-        file.write(content)
