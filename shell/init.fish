@@ -137,5 +137,6 @@ end
 
 complete -e -c clawd
 complete -c clawd -n __fish_use_subcommand -f
+complete -c clawd -n '__fish_seen_subcommand_from why blame last history rematch; and not __fish_seen_subcommand_from run' -f
 complete -c clawd -a '(_clawd_complete)'
 clawd_scan

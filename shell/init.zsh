@@ -18,6 +18,7 @@ function _clawd_complete {
   local -a offers
   COMP_WORDS="${words[*]}" COMP_CWORD=$((CURRENT - 1)) _CLAWD_COMPLETE=zsh_complete __CLAWD__ 2>/dev/null |
     while read -r kind && read -r value && read -r help; do
+      [[ $help == _ ]] && value=${${value//\\/\\\\}//:/\\:}
       [[ $kind == plain ]] && offers+=("$value${${help:#_}:+:$help}")
     done
   if (( ${#offers[@]} )); then _describe clawd offers; else _files; fi

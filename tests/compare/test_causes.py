@@ -6,15 +6,17 @@ from clawd_wrap.sdk.outcome import Failure
 
 
 def failure(number, message, *frames):
-    return Failure(f"t.py::test_{number}", "t.py", cause=Cause(message, tuple(Frame(*frame) for frame in frames)))
+    return Failure(
+        f"test_a.py::test_{number}", "test_a.py", cause=Cause(message, tuple(Frame(*frame) for frame in frames))
+    )
 
 
 def in_the_code(*messages):
-    return [failure(n, message, ("shop.py", 2), ("t.py", 10 + n)) for n, message in enumerate(messages)]
+    return [failure(n, message, ("shop.py", 2), ("test_a.py", 10 + n)) for n, message in enumerate(messages)]
 
 
 def in_each_test(*messages):
-    return [failure(n, message, ("t.py", 10 + n)) for n, message in enumerate(messages)]
+    return [failure(n, message, ("test_a.py", 10 + n)) for n, message in enumerate(messages)]
 
 
 def sizes(failures):
@@ -55,7 +57,7 @@ def test_other_bugs_at_one_place_stay_apart(messages):
 
 def test_one_message_at_two_places_in_the_code_is_two_causes():
     places = [("cart.py", 2), ("ship.py", 2), ("ship.py", 2)]
-    groups = group_by_cause(failure(n, "KeyError: 'tax'", place, ("t.py", n)) for n, place in enumerate(places))
+    groups = group_by_cause(failure(n, "KeyError: 'tax'", place, ("test_a.py", n)) for n, place in enumerate(places))
     assert [(group.place, len(group.failures)) for group in groups] == [(places[1], 2), (places[0], 1)]
 
 
@@ -83,11 +85,11 @@ def test_without_a_place_errors_join_by_message_and_assertions_by_test():
 
 def test_a_frame_outside_the_project_is_not_the_place():
     (group,) = group_by_cause([failure(1, "boom", ("/opt/lib/db.py", 7))._replace(line=4)])
-    assert group.place == ("t.py", 4)
+    assert group.place == ("test_a.py", 4)
 
 
 def test_failures_without_a_message_come_last_and_are_no_largest_cause():
     failures = [Failure("a"), Failure("b"), *in_the_code("boom")]
     assert [group.message for group in group_by_cause(failures)] == ["boom", ""]
     assert largest_cause(failures) is None
-    assert largest_cause(in_the_code("boom", "boom")).names == ["t.py::test_0", "t.py::test_1"]
+    assert largest_cause(in_the_code("boom", "boom")).names == ["test_a.py::test_0", "test_a.py::test_1"]

@@ -2,10 +2,10 @@
 
 import functools
 import re
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple
 
-from clawd_wrap.compare.parameters import without_parameters
+from clawd_wrap.compare.parameters import folded, without_parameters
 from clawd_wrap.sdk.cause import Frame
 from clawd_wrap.sdk.outcome import Failure
 
@@ -27,9 +27,10 @@ _VARYING = re.compile(
 )
 _VALUE = re.compile(r"(?<!\w)(?:'[^']{0,200}+'|\"[^\"]{0,200}+\")|\[[^\[\]]*+\]|\{[^{}]*+\}|<[^<>]*+>")
 _NAMES_SOMETHING = re.compile(
-    r"['\"`](?!(?:NoneType|int|str|float|list|dict|tuple|bool|length)\b)[\w/.]{2}|\w\(\)|://|\w is not (?:defined|a f)"
-    r"|(?i:connect|ECONN|database)"
+    r"['\"`](?!(?:NoneType|None|Option|Result|Err|int|str|float|list|dict|tuple|bool|length)\b)[\w/.]{2}"
+    r"|(?<!unwrap)\(\)|://|\w is not (?:defined|a f)|(?i:connect|ECONN|database)"
 )
+_TEST_FILE = re.compile(r"test|spec", re.IGNORECASE)
 _WORDINGS_COMPARED = 20
 
 
@@ -44,23 +45,38 @@ class CauseGroup(NamedTuple):
         return [failure.name for failure in self.failures]
 
 
+class FailureRow(NamedTuple):
+    """One test with all its failing cases."""
+
+    test: str
+    cases: tuple[str, ...]
+    causes: list[CauseGroup]
+
+
 def group_by_cause(failures: Iterable[Failure]) -> list[CauseGroup]:
     """The largest first, and last of all the failures without a message."""
-    wordings = _Wordings()
+    failures, wordings = list(failures), _Wordings()
+    if len(failures) == 1:
+        return [_group(failures)]
     at_one_place: dict[Hashable, list[Failure]] = {}
     for failure in failures:
         at_one_place.setdefault(wordings.key(failure), []).append(failure)
     merged: dict[Hashable, list[Failure]] = {}
     for key, group in at_one_place.items():
         merged.setdefault(_met_in_many_tests(group) or key, []).extend(group)
-    groups = [CauseGroup(_message(group[0]), _shared_place(group), tuple(group)) for group in merged.values()]
-    return sorted(groups, key=lambda group: (not group.message, -len(group.failures)))
+    return sorted(map(_group, merged.values()), key=lambda group: (not group.message, -len(group.failures)))
 
 
 def largest_cause(failures: Iterable[Failure]) -> CauseGroup | None:
     """None unless it explains several failures."""
     groups = group_by_cause(failure for failure in failures if failure.cause)
     return groups[0] if groups and groups[0].message and len(groups[0].failures) > 1 else None
+
+
+def rows_of(failures: Iterable[Failure]) -> Iterator[FailureRow]:
+    by_name = {failure.name: failure for failure in failures}
+    for test, cases in folded(by_name):
+        yield FailureRow(test, cases, group_by_cause(by_name[name] for name in cases))
 
 
 def place_of(failure: Failure) -> Frame | None:
@@ -75,8 +91,9 @@ def _message(failure: Failure) -> str:
     return failure.cause.message if failure.cause else ""
 
 
-def _shared_place(group: list[Failure]) -> Frame | None:
-    return place_of(group[0]) if _message(group[0]) or len(group) == 1 else None
+def _group(failures: list[Failure]) -> CauseGroup:
+    message = _message(failures[0])
+    return CauseGroup(message, place_of(failures[0]) if message or len(failures) == 1 else None, tuple(failures))
 
 
 class _Wording(NamedTuple):
@@ -90,12 +107,11 @@ class _Wordings:
 
     def __init__(self) -> None:
         self._met: dict[Hashable, list[frozenset[str]]] = {}
-        self._wording_of = functools.cache(_wording)
 
     def key(self, failure: Failure) -> Hashable:
         if not (message := _message(failure)):
             return None
-        place, (kind, words) = place_of(failure), self._wording_of(_VARYING.sub("0", message))
+        place, (kind, words) = place_of(failure), _wording(_VARYING.sub("0", message))
         if not (place and place.line):
             # Less is known, so more must agree.
             return (place, without_parameters(failure.name)) if kind is None else _VARYING.sub("0", message)
@@ -106,6 +122,7 @@ class _Wordings:
         return place, kind, alike
 
 
+@functools.lru_cache(1024)
 def _wording(message: str) -> _Wording:
     """The kind is None for an assertion."""
     if _is_assertion(message):
@@ -123,9 +140,8 @@ def _met_in_many_tests(group: list[Failure]) -> str | None:
     """A missing function or a server that is down fails each test on a line of its own, with one telling message."""
     first = group[0]
     message, place = _message(first), place_of(first)
-    if not (place and _NAMES_SOMETHING.search(message)) or _is_assertion(message):
-        return None
-    if (first.cause and len(set(first.cause.frames)) > 1) or first.file not in (None, place.file):
+    is_in_test = place and _TEST_FILE.search(place.file) and first.cause and len(set(first.cause.frames)) < 2
+    if not (is_in_test and _NAMES_SOMETHING.search(message)) or _is_assertion(message):
         return None
     shapes = {_VARYING.sub("0", text) for text in set(map(_message, group))}
     return shapes.pop() if len(shapes) == 1 else None

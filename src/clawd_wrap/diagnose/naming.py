@@ -36,9 +36,8 @@ def cases_of_one_test(words: str, names: Iterable[str], known: str = "failing te
 def some_tests(words: str, names: Iterable[str], known: str = "failing test") -> list[str]:
     """Like `cases_of_one_test`, but `words` may also be a file, which stands for its tests."""
     names, file = list(names), f"/{_plain(words)}"
-    is_file = re.search(r"\.\w{1,4}$", file)
-    in_file = [name for name in names if is_file and f"/{_file_of(name)}".endswith(file)]
-    return in_file if len(set(map(_file_of, in_file))) == 1 else cases_of_one_test(words, names, known)
+    in_file = [name for name in names if f"/{file_of(name) or ''}".endswith(file)] if words else []
+    return in_file if len(set(map(file_of, in_file))) == 1 else cases_of_one_test(words, names, known)
 
 
 def matching(words: str, names: Iterable[str]) -> list[str]:
@@ -69,6 +68,21 @@ def completions(typed: str, names: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(found))
 
 
+def shortest_name(name: str, names: list[str]) -> str:
+    """The least that a user has to type for it, or for its cases together."""
+    test = without_parameters(name)
+    for words in sorted(_tails(test), key=len):
+        if (found := matching(words, names)) and {without_parameters(each) for each in found} == {test}:
+            return words
+    return name
+
+
+def file_of(name: str) -> str | None:
+    """The file with which a name starts, under some runners."""
+    start = _plain(name).partition("::")[0].partition(" > ")[0]
+    return start if start != _plain(name) and re.search(r"\.\w{1,4}$", start) else None
+
+
 def ambiguous(words: str, names: list[str], known: str) -> ChoiceError:
     return ChoiceError(f"{len(names):,} {known}s match {shorten(words, 80)!r}; give more of the name:", names)
 
@@ -91,10 +105,6 @@ def _found(words: str, names: Iterable[str], known: str) -> list[str]:
 def _plain(name: str) -> str:
     """As it can be typed."""
     return name.replace(" › ", " > ").removeprefix("./")
-
-
-def _file_of(name: str) -> str:
-    return _plain(name).partition("::")[0].partition(" > ")[0]
 
 
 def _tails(name: str) -> Iterator[str]:

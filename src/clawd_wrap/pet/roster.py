@@ -1,6 +1,6 @@
 """Hatching, petting and the roster. No pet is ever deleted."""
 
-from clawd_wrap.base.errors import ClawdError
+from clawd_wrap.base.errors import ChoiceError, ClawdError
 from clawd_wrap.base.text import inert
 from clawd_wrap.game import events
 from clawd_wrap.game.pet import Pet, apply, called_back, hungered
@@ -89,7 +89,10 @@ def find(db: Db, who: str, default_name: str) -> Pet:
     if len(matches := numbered or named) == 1:
         return matches[0]
     problem = f"{len(matches)} pets are called {who!r}: give a number" if matches else f"no pet is called {who!r}"
-    raise ClawdError(f"{problem} (see `clawd roster`)")
+    choices = [
+        f"{n}. {pet.name or default_name}, level {pet.level}" for n, pet in enumerate(roster, 1) if pet in matches
+    ]
+    raise ChoiceError(f"{problem} (see `clawd roster`)", choices)
 
 
 def checked_name(name: str) -> str:

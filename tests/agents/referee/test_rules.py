@@ -64,3 +64,9 @@ def test_the_slash_command(shop):
     assert "Be brief." not in context(Session(shop, "two").send("user-prompt-submit"))
     assert slash(shop, "rule remove 2") == "Removed from this chat: Be brief."
     assert slash(shop, "rule forget").startswith("say /clawd rule add")
+
+
+def test_words_that_fit_several_rules_list_them_all(shop, clawd):
+    for text in ("Be brief.", "Run the tests.", "Be kind."):
+        rule("add", text)
+    assert clawd("rule", "remove", "be").stderr.splitlines()[1:] == ["  1. Be brief.", "  3. Be kind."]

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from clawd_wrap.agents.referee.spending import CHAT_KEPT
-from clawd_wrap.base.errors import ClawdError
+from clawd_wrap.base.errors import ChoiceError, ClawdError
 from clawd_wrap.base.text import inert, shorten
 from clawd_wrap.store import Db, documents
 
@@ -64,7 +64,8 @@ def pick(rules: list[Rule], words: str) -> Rule:
         matches = [rule for rule in holding if rule.text.casefold() == words] or holding
     if len(matches) != 1:
         problem = f"{len(matches)} rules match" if matches else "no rule matches"
-        raise ClawdError(f"{problem} {shorten(words, 60)!r}; give a number from the list of rules")
+        choices = [f"{number}. {rule.text}" for number, rule in enumerate(rules, 1) if rule in matches]
+        raise ChoiceError(f"{problem} {shorten(words, 60)!r}; give a number from the list of rules", choices)
     return matches[0]
 
 

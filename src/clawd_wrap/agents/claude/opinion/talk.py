@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from clawd_wrap.agents.session_state import SESSION_KEPT
-from clawd_wrap.base.errors import ClawdError
+from clawd_wrap.base.errors import ChoiceError
 from clawd_wrap.base.text import shorten
 from clawd_wrap.store import Db, documents, writing
 
@@ -71,5 +71,6 @@ def find_chat(db: Db, project: str, wanted: str | None, current: str | None) -> 
         return Talk(db, current or next((talk.session for talk in talks if talk.project == project), ""))
     matches = [talk for talk in talks if talk.session.startswith(wanted)]
     if len(matches) != 1:
-        raise ClawdError(f"{'several chats have' if matches else 'no chat has'} an id like {shorten(wanted, 40)!r}")
+        problem = f"{'several chats have' if matches else 'no chat has'} an id like {shorten(wanted, 40)!r}"
+        raise ChoiceError(problem, [talk.session for talk in matches])
     return matches[0]
