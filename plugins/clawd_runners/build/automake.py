@@ -4,11 +4,16 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise
 
-from clawd_wrap.api import Failure, Reader, excerpt, hookimpl, on
+from clawd_runners._explaining import ExplainingReader, Explanation
+from clawd_runners._selecting import decided, other_filters, values
+from clawd_runners.cpp.errors import explained
+from clawd_wrap.api import Failure, Reader, Selection, excerpt, hookimpl, on
 
 _KEPT = 100_000
+_AFTER_LOG = re.compile(r"[A-Z]++ \S++ \(exit status: \d++\)$|={76}$")
 
 
 class Folder:
@@ -16,6 +21,8 @@ class Folder:
 
     def __init__(self) -> None:
         self.results: list[tuple[str, str]] = []
+        self.logs: dict[str, Explanation] = {}
+        self.echoed_at: int | None = None
         self.rows: Counter[str] = Counter()
         self.path: str | None = None
         """From the top folder; printed only if a test failed."""
@@ -23,7 +30,7 @@ class Folder:
         self.summarising = False
 
 
-class Automake(Reader):
+class Automake(ExplainingReader):
     boss = "MAKE"
     wake = (r"(?:PASS|FAIL|XFAIL|XPASS|SKIP|ERROR): \S", r"(?:gmake|make) +check-TESTS", r"Testsuite summary for ")
 
@@ -43,16 +50,24 @@ class Automake(Reader):
             self.folder = Folder()
         if self.folder.path is None and len(self.folder.results) < _KEPT:
             self.folder.results.append((match["result"], match["name"]))
+        elif len(self.folder.logs) < _KEPT:
+            self.gather(match.string, _AFTER_LOG, partial(self.keep_log, match["name"]))
+
+    def keep_log(self, test: str, log: list[str]) -> None:
+        self.folder.logs.setdefault(test, self.held(explained(log)))
 
     # With VERBOSE=1 the log is echoed before the summary, and repeats the results among the tests' output.
     @on(r"(?:See|   \S.*:) (?P<log>\S*test-suite\.log)")
     def log_named(self, match: re.Match[str]) -> None:
         self.folder.path = posixpath.dirname(match["log"])
+        self.folder.echoed_at = self.position
 
     @on(r"Testsuite summary for ")
     def summary_started(self, match: re.Match[str]) -> None:
         if self.folder.summarising:
             self.folder = Folder()
+        if self.folder.echoed_at is not None:
+            self.shield(self.folder.echoed_at)
         self.folder.summarising, self.folder.entered, self.run.started = True, self.entered, True
         if len(self.folders) < _KEPT:
             self.folders.append(self.folder)
@@ -89,11 +104,22 @@ class Automake(Reader):
                 run.skips([name])
             else:
                 run.fail(name, unit=folder.path)
+                # A declared extension is left out of the log's heading.
+                if log := folder.logs.get(test) or folder.logs.get(posixpath.splitext(test)[0]):
+                    run.explain(name, *log)
 
 
 @hookimpl
 def clawd_readers() -> list[type[Reader]]:
     return [Automake]
+
+
+@hookimpl
+def clawd_selected(boss: str, selection: Selection, folder: str, failures: Sequence[Failure]) -> dict[str, bool] | None:
+    if boss != Automake.boss:
+        return None
+    listed = [] if other_filters(selection, "TESTS") else " ".join(values(selection, "TESTS")).split()
+    return decided(failures, lambda failure: True if failure.unit is not None and failure.name in listed else None)
 
 
 @hookimpl

@@ -20,6 +20,11 @@ def _select(arguments: Arguments) -> Selection:
     return arguments.selection(filters=filters, target=DEFAULT_TARGET if _USUAL.issuperset(arguments.tasks) else None)
 
 
+def _select_cmake(arguments: Arguments) -> Selection | None:
+    is_test = arguments.has("--build") and not _USUAL.isdisjoint(" ".join(arguments.values("--target")).split())
+    return arguments.selection(paths=()) if is_test else None
+
+
 MAKE = Command(
     "MAKE",
     "make gmake",
@@ -31,10 +36,21 @@ MAKE = Command(
     variants="-f|--makefile|--file=",
     idle="-n|--just-print|--recon|--dry-run -q|--question -t|--touch -v",
     chdir="-C|--directory=",
-    variables="TESTS TEST",
+    variables="TESTS TEST ARGS TESTSUITEFLAGS GTEST_FILTER GTEST_SHARD_INDEX",
     launcher=True,
     select=_select,
 )
+NINJA = Command(
+    "MAKE",
+    "ninja",
+    tasks="test check check-*",
+    operands="ignored",
+    options="-C= -j= -k= -l= -d= -w= -f=",
+    idle="-n -t=",
+    launcher=True,
+    select=_select,
+)
+CMAKE = Command("MAKE", "cmake", hints="test check", options="-t|--target=*", launcher=True, select=_select_cmake)
 
 
 class Make(LauncherReader):
@@ -44,7 +60,7 @@ class Make(LauncherReader):
 
 @hookimpl
 def clawd_commands() -> list[Command]:
-    return [MAKE]
+    return [MAKE, NINJA, CMAKE]
 
 
 @hookimpl

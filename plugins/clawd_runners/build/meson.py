@@ -3,14 +3,20 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from functools import partial
 
+from clawd_runners._explaining import ExplainingReader, Explanation
+from clawd_runners._selecting import Answer, decided, passed_to
 from clawd_runners._shared import shield_run
-from clawd_wrap.api import Command, Failure, Reader, excerpt, hookimpl, on
+from clawd_runners.cpp.errors import COMPILER_ERROR, compiler_error, explained
+from clawd_wrap.api import Arguments, Command, Failure, Invocation, Reader, Selection, excerpt, hookimpl, on, untwinned
 
 _RESULT = (
     r"(?P<name>\S(?:.{0,999}?\S)??) ++"
     r"(?P<result>OK|FAIL|ERROR|TIMEOUT|SKIP|IGNORED|INTERRUPT|EXPECTEDFAIL|UNEXPECTEDPASS) ++\d++\.\d\d ?s"
 )
+_AFTER_OUTPUT = re.compile(r" *+\[?[\d-]+/\d+\]? |Summary of Failures:|Ok: {10}")
 
 MESON = Command(
     "MESON",
@@ -24,28 +30,40 @@ MESON = Command(
         --gdb-path=
     """,
     filters="--suite= --no-suite= --exclude= --slice= --test-args= --benchmark",
+    shifting="--slice",
     variants="--setup=",
+    variables="GTEST_FILTER",
     idle="--list",
     fail_fast="--maxfail=",
 )
 
 
-class Meson(Reader):
+class Meson(ExplainingReader):
     boss = "MESON"
     wake = (rf"\d+/\d+ {_RESULT}", r"Ok: {2,}\d+ *$", r"No (?:suitable )?tests defined\.$")
     empty = r"No (?:suitable )?tests defined\.$"
-    crash = r"Could not rebuild "
 
     def begin(self) -> None:
         self.rows: Counter[str] = Counter()
         self.closed = False
+        self.announced = 0
+        self.error: Explanation | None = None
 
-    @on(rf" *+\d++/\d++ {_RESULT}")
+    @on(COMPILER_ERROR)
+    def compiler_failed(self, match: re.Match[str]) -> None:
+        self.error = self.error or compiler_error(match)
+
+    @on(r"Could not rebuild ")
+    def not_built(self, match: re.Match[str]) -> None:
+        self.run.fail_to_load("", *self.error or Explanation(match.string))
+
+    @on(rf" *+\d++/(?P<announced>\d{{1,12}}) {_RESULT}(?P<reason>.*)")
     def test_ended(self, match: re.Match[str]) -> None:
         if self.closed:
             self.next_run()
         run, name = self.run, match["name"]
         run.started, self.rows = True, Counter()
+        self.announced = self.announced or int(match["announced"])
         if match["result"] in ("OK", "EXPECTEDFAIL"):
             run.passes([name])
         elif match["result"] in ("SKIP", "IGNORED"):
@@ -54,6 +72,8 @@ class Meson(Reader):
             run.stopped = True
         else:
             run.fail(name)
+            reason = match["reason"].strip() if match["result"] == "FAIL" else match["result"]
+            self.gather(match.string, _AFTER_OUTPUT, lambda report: run.explain(name, *explained(report, reason)))
 
     @on(r"(?P<row>Ok|Expected Fail|Fail|Unexpected Pass|Skipped|Ignored|Timeout): ++(?P<number>\d{1,12}) *+$")
     def row(self, match: re.Match[str]) -> None:
@@ -75,6 +95,7 @@ class Meson(Reader):
         if "Ok" in rows and "Fail" in rows:
             failed = rows["Fail"] + rows["Unexpected Pass"] + rows["Timeout"]
             self.run.count(failed, rows["Ok"], rows["Skipped"] + rows["Ignored"])
+            self.run.stopped |= rows.total() < self.announced
 
 
 @hookimpl
@@ -88,8 +109,41 @@ def clawd_readers() -> list[type[Reader]]:
 
 
 @hookimpl
+def clawd_selected(boss: str, selection: Selection, folder: str, failures: Sequence[Failure]) -> dict[str, bool] | None:
+    if boss != MESON.boss:
+        return None
+    own = passed_to(MESON, selection, folder)
+    return decided(failures, partial(_picks, own.filters)) if own else {}
+
+
+def _picks(filters: Sequence[str], failure: Failure) -> Answer:
+    if any(word.startswith(("-", "$")) or "=" in word for word in filters):
+        return None
+    name = _own_name(failure)
+    if not filters or any(fnmatchcase(name, word) or word == failure.name for word in filters):
+        return True
+    return None if any(":" in word for word in filters) else False
+
+
+def _own_name(failure: Failure) -> str:
+    """Without the project and suites, as in "demo:unit / adds" or, in newer versions, "unit - demo:adds"."""
+    name = untwinned(failure.name)[0]
+    return name.partition(" / ")[2] or name.partition(":")[2] or name
+
+
+@hookimpl
+def clawd_rematch(boss: str, invocation: Invocation, failures: Sequence[Failure]) -> list[list[str]] | None:
+    if not boss == invocation.boss == MESON.boss:
+        return None
+    if not all(failure.name for failure in failures):
+        return [list(invocation.argv)]
+    kept = Arguments.of(MESON, invocation).without_selection("--maxfail")
+    return [[*invocation.argv[: invocation.arguments_at], *kept, *dict.fromkeys(map(_own_name, failures))]]
+
+
+@hookimpl
 def clawd_excerpt(boss: str, failure: Failure, lines: Sequence[str]) -> list[str] | None:
     if boss != MESON.boss:
         return None
     start = rf" *+\d+/\d+ {re.escape(failure.name)} ++(?!RUNNING)[A-Z]{{2}}"
-    return excerpt(lines, start, r" *+\[?[\d-]+/\d+\]? |Summary of Failures:|Ok: {10}")
+    return excerpt(lines, start, _AFTER_OUTPUT.pattern)

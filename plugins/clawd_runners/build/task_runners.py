@@ -1,0 +1,98 @@
+"""just, Task, mise and the other programs that run a project's named tasks."""
+
+from clawd_wrap.api import DEFAULT_TARGET, Arguments, Command, LauncherReader, Reader, Selection, hookimpl
+
+_TASKS = "test tests test[-_:.]* tests[-_:.]* unittest *[-_:.]test *[-_:.]tests pytest"
+_HINTS = "*test*"
+_CHORES = ["build", "check", "clean", "compile", "fmt", "format", "gen", "generate", "install", "lint", "setup", "typecheck", "vet"]
+_IDLE = ("--dry-run", "--list", "--list-all", "--show", "--summary", "--status", "--edit", "--evaluate", "--usage")
+
+
+def _select(arguments: Arguments) -> Selection | None:
+    """The words after a task are its arguments, so `just deploy test` runs no tests."""
+    words = arguments.words
+    end = words.index(arguments.tasks[0]) + 1
+    while end < len(words) and words[end] in (*arguments.tasks, *_CHORES):
+        end += 1
+    own = Arguments(arguments.command, words[:end])
+    settings = [word for word in own.operands if "=" in word]
+    passed_on = arguments.passed_on(words[end:])
+    if own.has(*_IDLE) or passed_on is None or set(own.operands) - {*own.tasks, *_CHORES, *settings}:
+        return None
+    is_usual = {"test", "tests"}.issuperset(own.tasks)
+    return own.selection(filters=[*settings, *passed_on], target=DEFAULT_TARGET if is_usual else None)
+
+
+def _select_after_dashes(arguments: Arguments) -> Selection | None:
+    """Task takes its own options anywhere, and gives a task only the words after `--`."""
+    if arguments.has(*_IDLE) or not set(arguments.operands).isdisjoint(("add", "modify", "annotate", "done", "list")):
+        return None  # the latter are Taskwarrior's, whose program has the same name
+    settings = [word for word in arguments.operands if "=" in word]
+    is_usual = {"test", "tests"}.issuperset(arguments.tasks)
+    return arguments.selection(filters=settings, target=DEFAULT_TARGET if is_usual else None)
+
+
+# The options with which these run nothing count only before the task, so `_select` looks for them.
+JUST = Command(
+    "JUST",
+    "just",
+    example="just test",
+    manifests="justfile Justfile .justfile",
+    tasks=_TASKS,
+    hints=_HINTS,
+    operands="ignored",
+    options="""
+        --color= --shell= --shell-arg= --dotenv-filename= -E|--dotenv-path= --timestamp-format= --command-color=
+        -n|--dry-run -l|--list -s|--show -e|--edit
+    """,
+    variants="-f|--justfile=",
+    chdir="-d|--working-directory=",
+    launcher=True,
+    select=_select,
+)
+TASK = JUST._replace(
+    boss="TASK",
+    programs="task go-task",
+    example="task test",
+    manifests="Taskfile.yml Taskfile.yaml taskfile.yml taskfile.yaml Taskfile.dist.yml Taskfile.dist.yaml",
+    forwards="script",
+    options="-C|--concurrency= -I|--interval= -o|--output= -n|--dry|--dry-run -l|--list -a|--list-all",
+    variants="-t|--taskfile=",
+    chdir="-d|--dir=",
+    select=_select_after_dashes,
+)
+MISE = JUST._replace(
+    boss="MISE",
+    programs="mise",
+    example="mise run test",
+    manifests="mise.toml .mise.toml",
+    verbs=("run", "r", "tasks run", ""),
+    options="-j|--jobs= -o|--output= -t|--tool= -s|--shell= --timeout= -n|--dry-run",
+    variants="-E|--env=",
+    chdir="-C|--cd=",
+)
+_OTHER = JUST._replace(boss="TASK", example="", manifests="", options="--dry-run -l|--list", variants="", chdir="")
+OTHERS = (
+    _OTHER._replace(programs="invoke inv poe mage mask makers doit"),
+    _OTHER._replace(programs="cargo", verbs=("make", "xtask")),
+    _OTHER._replace(programs="devbox moon", verbs=("run",)),
+)
+
+
+class PrefixedTasks(LauncherReader):
+    """mise leads each line with its task when it runs several, and Task does when told to."""
+
+    boss = "MISE"
+    also = ("TASK",)
+    prefix = r"\[(?P<member>(?:[\w-]++:)?tests?(?:[-_:][\w:-]++)?)\] "
+    names_lone_member = False
+
+
+@hookimpl
+def clawd_commands() -> list[Command]:
+    return [JUST, TASK, MISE, *OTHERS]
+
+
+@hookimpl
+def clawd_readers() -> list[type[Reader]]:
+    return [PrefixedTasks]

@@ -1,0 +1,1 @@
+"""Test frameworks of C and C++. Their programs have any name, so only their output tells them."""
