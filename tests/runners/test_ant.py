@@ -63,3 +63,9 @@ def test_a_compile_error():
 )
 def test_commands(line, partial):
     assert [each.partial for each in detect_line(line)] == partial
+
+
+def test_a_summary_alone_names_the_class():
+    output = "[junit] Running a.B\n[junit] Tests run: 3, Failures: 2, Errors: 0, Time elapsed: 1 sec\n"
+    outcome = read(output + "[junit] Test a.B FAILED\n[INFO] BUILD SUCCESS\n")
+    assert (outcome.failed, outcome.failing, outcome.complete) == (2, ["a.B"], True)

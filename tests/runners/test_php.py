@@ -163,3 +163,13 @@ def test_a_rerun_picks_its_test(line, failure):
 def test_a_testdox_title_reruns_its_file():
     failure = Failure("Cart › Sums", "tests/CartTest.php")
     assert rerun("phpunit --testdox tests", failure) == ["phpunit --testdox tests/CartTest.php"]
+
+
+def test_teamcity_gives_the_usual_names():
+    output = r"""##teamcity[testSuiteStarted name='testB' locationHint='php_qn:///t/ATest.php::\S\ATest::testB']
+##teamcity[testFailed name='testB with data set "x|nlow"' message='|'a|' is no b' details=' /t/ATest.php:6|n ']
+Tests: 1, Assertions: 1, Failures: 1.
+"""
+    (failure,) = read(output, "phpunit --teamcity", 1).failures
+    assert failure[:3] == (r'S\ATest::testB with data set "x\nlow"', "/t/ATest.php", 6)
+    assert failure.cause.message == "'a' is no b"

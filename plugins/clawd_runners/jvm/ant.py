@@ -8,7 +8,7 @@ from clawd_runners._reporting import ReportingReader
 from clawd_runners.jvm import traces
 from clawd_wrap.api import Arguments, Command, Reader, Selection, hookimpl, on, on_all
 
-_TAG = r" *+\[(?:junit\w*+|java|exec|testng)\] "
+_TAG = r" *+\[(?:junit[\w-]*+|java|exec|testng)\] "
 _UNTAGGED = re.compile(rf"^{_TAG}?")
 _ENDS_REPORT = re.compile(rf"(?!{_TAG}?)|{_TAG}(?:Test(?:case:|suite:|s run:| \S++ FAILED)|Running |-{{13}} )").match
 _ENDS_LAUNCHER_REPORT = re.compile(rf"(?!{_TAG}(?:    |[^ \n]))|{_TAG}Test run finished").match
@@ -44,7 +44,7 @@ class Ant(ReportingReader):
     silent_pass = True
     summaries = "sum"
     wake = (
-        r"\[(?:junit|junitlauncher|testng)\] ",
+        r"\[(?:junit[\w-]*+|testng)\] ",
         r"\[(?:java|exec)\] (?:Failures \(\d|Test run finished after )",
     )
     summary = (
@@ -56,7 +56,7 @@ class Ant(ReportingReader):
 
     def begin(self) -> None:
         super().begin()
-        self.suite = self.case = ""
+        self.suite = self.case = self.named_suite = ""
         self.counts: tuple[int, int, int] | None = None
         self.counts_settled = self.built = self.red = False
         self.compiler_error: traces.CompilerError | None = None
@@ -130,11 +130,12 @@ class Ant(ReportingReader):
 
     @on(rf"{_TAG}Test (?P<name>[\w.$]{{1,500}}+) FAILED(?P<died> \((?:crashed|timeout)\))?$")
     def suite_failed(self, match: re.Match[str]) -> None:
-        """With no summary, and reports that go to files, this is all that is printed."""
+        """Where the reports go to files, the class is all that is named."""
         if match["died"]:
             self.run.not_reached(f"{match['name']}.")
-        if not self.suite:
+        if match["name"] != self.named_suite:
             self.run.fail(match["name"], unit=match["name"])
+        if not self.suite:
             self.run.add(1)
 
     @on(rf" *+\[\w++\] {traces.COMPILER_ERROR}")
@@ -145,9 +146,10 @@ class Ant(ReportingReader):
     def compiler_failed(self, match: re.Match[str]) -> None:
         self.run.fail_to_load(*self.compiler_error or traces.CompilerError("", match["message"]))
 
-    @on(r"BUILD (?P<result>SUCCESSFUL|FAILED) *+$")
+    @on(r"BUILD (?P<result>SUCCESSFUL|FAILED) *+$", r"\[INFO\] BUILD (?P<result>SUCCESS|FAILURE)$")
     def build_ended(self, match: re.Match[str]) -> None:
-        self.red |= match["result"] == "FAILED"
+        """Maven can run Ant's tasks too."""
+        self.red |= match["result"].startswith("FAIL")
         self.built = True
 
     def so_far(self, unfinished_line: str) -> tuple[int, int]:
@@ -174,6 +176,7 @@ class Ant(ReportingReader):
 
     def _fail(self, name: str) -> None:
         self.run.fail(name, unit=self.suite or None)
+        self.named_suite = self.suite
         if name == self.suite or traces.is_set_up(name.removeprefix(f"{self.suite}.")):
             self.run.not_reached(f"{self.suite}.")
 

@@ -17,8 +17,8 @@ _TAG = r"(?>(?:\[[\w.-]++\] |(?:Error|Warning): {1,2}){0,2})"
 _COUNTS = r"Tests run: (\d{1,12}), Failures: (\d{1,12}), Errors: (\d{1,12}), Skipped: (\d{1,12})"
 _FAILURE = rf"{_TAG}(?P<test>\S.{{0,999}}) (?:--)? Time elapsed: [^<\n]{{1,40}}+<<< (?:FAILURE|ERROR)!"
 _AFTER_REPORT = (
-    rf"(?=.*+(?<=!)){_FAILURE}|{_TAG}(?:Running |Results ?:|Tests run: |Failures: |Errors: |BUILD )|\[INFO\] "
-    r"|\[ERROR\] Failed to execute"
+    rf"(?=.*+(?<=!)){_FAILURE}|{_TAG}(?:Running |Results ?:|Tests run: |Failures: |Errors: |BUILD )"
+    r"|\[(?:INFO|WARNING|ERROR)\] "
 )
 _ENDS_REPORT = re.compile(rf"(?!\t)(?:{_AFTER_REPORT})").match
 _LISTED = re.compile(rf"{_TAG} *+(?!Run \d)(\S.*)")
@@ -133,7 +133,9 @@ class Surefire(ReportingReader):
         self.section = match["section"]
         if self.section.startswith("Flake"):
             self.follow(self._flake)
-        elif self.section != "Results" and not self.has_headings:
+        elif self.section == "Results":
+            self.listed = {}
+        elif not self.has_headings:
             self._entry(match.groupdict().get("first", ""))
             self.follow(self._entry)
 

@@ -21,6 +21,7 @@ _ENDS_EVENT = re.compile(r"--- |Time: |(?:OK|FAILURES|ERRORS) \(").match
 _ENDS_TESTDOX = re.compile(rf" [✔✘↩∅☢⚠] |{_AFTER_ENTRY}|Summary of |PHPUnit \d").match
 _FRAME = re.compile(r"(?:#\d++ )?((?:/|[A-Z]:\\)[^:(\n]++)[:(](\d{1,9})(?:$|\): )")
 _THROWN_IN = re.compile(r" in ((?:/|[A-Z]:\\)[^:\s]++)(?::| on line )(\d{1,9})$")
+_TEAMCITY_FIELD = re.compile(r" (name|message|details)='((?>(?:[^|']++|\|.)*))")
 _BAD_PROVIDER = re.compile(r"The data provider (?:\S++ )?(?:specified )?for ([\w\\]++::\w++) is invalid")
 
 
@@ -121,6 +122,17 @@ class PHPUnit(ReportingReader):
         self.run.fail(name, *next((frame for frame in frames if frame[0].endswith(f"{stem}.php")), (None, None)))
         self.explain(name, message, frames, report)
 
+    @on(r"##teamcity\[testSuiteStarted name='[^'\n]*+' locationHint='php_qn://[^\n]*?::\\(?P<name>[\w\\]++)")
+    def teamcity_suite(self, match: re.Match[str]) -> None:
+        self.subject = match["name"]
+
+    @on(r"##teamcity\[testFailed ")
+    def teamcity_failure(self, match: re.Match[str]) -> None:
+        fields = {key: _unescaped(value) for key, value in _TEAMCITY_FIELD.findall(match.string)}
+        name = f"{self.subject}::{fields.get('name', '')}".replace("\n", r"\n")
+        body = [line.strip() for key in ("message", "details") for line in fields.get(key, "").splitlines()]
+        self._fail(name, self.subject.rpartition("\\")[2], body, [name, *body])
+
     @on(_BAD_PROVIDER.pattern)
     def provider_warning(self, match: re.Match[str]) -> None:
         self.run.not_reached(match[1])
@@ -166,6 +178,10 @@ class PHPUnit(ReportingReader):
         if self.fatal_error and not self.run.finished and (self.run.crashed or self.argv):
             message, frames = _placed(" in ".join(self.fatal_error))
             self.run.fail_to_load("", message, frames, self.fatal_error)
+
+
+def _unescaped(value: str) -> str:
+    return re.sub(r"\|(.)", lambda escape: {"n": "\n", "r": ""}.get(escape[1], escape[1]), value)
 
 
 def _placed(message: str) -> tuple[str, list[tuple[str, int]]]:

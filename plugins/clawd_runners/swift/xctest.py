@@ -20,6 +20,7 @@ class XCTest(Reader):
         r"Test case '.*' (?:passed|failed) on ",
         r"[◇◊\U00100000-\U0010ffff] +Test run started",
         r"\[1/\d+\] Testing \w+\.\w+/",
+        r"Failing tests:$",
         r"\*\* TEST (?:EXECUTE |BUILD )?FAILED",
     )
     empty = (r"warning: No matching test cases were run", r"error: no tests found")
@@ -67,6 +68,12 @@ class XCTest(Reader):
     def case_started(self, match: re.Match[str]) -> None:
         self.running, self.run.started = match["name"], True
 
+    @on(r"Test Case '(?P<name>[^'\n]++)' (?P<result>passed|failed|skipped) \(")
+    def case_ended(self, match: re.Match[str]) -> None:
+        if match["name"] == self.running:
+            self.running = ""
+            self.case_result(match)
+
     @on(
         r"(?P<file>[^:\n]++):(?P<line>\d{1,9}): error: (?:(?:-\[[^\]\n]++\]|\S++) : )?(?P<message>.*)",
         r"(?:(?P<file>[^:\n]++):(?P<line>\d{1,9}): )?(?P<message>Fatal error.*)",
@@ -103,12 +110,6 @@ class XCTest(Reader):
             if not {name, f"{name.replace('.', '/')}()", f"{name}()"} & self.run.failures.keys():
                 self.fail(name, entry[1])
         return line[:1].isspace()
-
-    @on(r"Test Case '(?P<name>[^'\n]++)' (?P<result>passed|failed|skipped) \(")
-    def case_ended(self, match: re.Match[str]) -> None:
-        if match["name"] == self.running:
-            self.running = ""
-            self.case_result(match)
 
     @on(r"Test case '(?P<name>.+)' (?P<result>passed|failed|skipped) on '")
     def case_result(self, match: re.Match[str]) -> None:
