@@ -9,10 +9,11 @@ from clawd_wrap.api import Reader
 
 Place = tuple[str, int | None]
 
-_LINES_AT_EACH_END = 150
+_LINES_AT_EACH_END = 200
 _HELD_CHARACTERS = 4_000_000
 _MESSAGE_LIMIT = 400
 _FRAME_LIMIT = 60
+_NAMES_COUNTED = 100_000
 
 
 class Explanation(NamedTuple):
@@ -41,21 +42,27 @@ class ExplainingReader(Reader):
     def __init__(self, argv: Sequence[str] = ()) -> None:
         self._block: _Block | None = None
         self._room = _HELD_CHARACTERS
-        self._namesakes: Counter[str] = Counter()
+        self._namesakes: Counter[int] = Counter()
         super().__init__(argv)
 
-    def gather(self, heading: str, until: re.Pattern[str], then: Callable[[list[str]], None]) -> None:
-        """Give `then` the heading and the lines before the next that `until` matches. No pattern sees those."""
+    def gather(self, heading: str, ends: Callable[[str], object], then: Callable[[list[str]], None]) -> None:
+        """Give `then` the heading and the lines before the next that `ends`. No pattern sees those."""
+        self.close_block()
         block = self._block = _Block(heading, then)
 
         def take(line: str) -> bool:
-            if until.match(line):
-                self._close_block()
+            if ends(line):
+                self.close_block()
                 return False
             block.add(line)
             return True
 
         self.follow(take)
+
+    def close_block(self) -> None:
+        if block := self._block:
+            self._block = self.follower = None
+            block.close()
 
     def held(self, explanation: Explanation) -> Explanation:
         """A bounded copy, to keep until the test's name is known."""
@@ -63,24 +70,26 @@ class ExplainingReader(Reader):
         self._room -= sum(map(len, report))
         return Explanation(message[:_MESSAGE_LIMIT], frames[:_FRAME_LIMIT], report if self._room > 0 else ())
 
-    def explain_next(self, name: str, explanation: Explanation) -> None:
-        """For runners that report a test once: a second report of a name is another test's."""
-        if name in self.run.failures:
-            self._namesakes[name] += 1
-            number = self._namesakes[name]
-            self.run.explain(name if number == 1 else f"{name} #{number}", *explanation)
+    def explain(self, name: str, message: str, frames: Iterable[Place] = (), report: Sequence[str] = ()) -> None:
+        """As `run.explain`, for runners that report a test once: a second report of a name is another test's."""
+        if len(self._namesakes) < _NAMES_COUNTED:
+            self._namesakes[hash(name)] += 1
+        number = self._namesakes[hash(name)]
+        self.run.explain(f"{name} #{number}" if number > 1 else name, message, dict.fromkeys(frames), report)
 
     def next_run(self) -> None:
-        if self._block:
-            self.follower = None
-            self._close_block()
+        self.close_block()
         super().next_run()
         self._namesakes.clear()
 
-    def _close_block(self) -> None:
-        block, self._block = self._block, None
-        if block:
-            block.close()
+    def next_round(self) -> None:
+        self.close_block()
+        super().next_round()
+        self._namesakes.clear()
+
+    def discard_run(self) -> None:
+        super().discard_run()
+        self._namesakes.clear()
 
 
 def places(pattern: re.Pattern[str], lines: Iterable[str]) -> list[Place]:

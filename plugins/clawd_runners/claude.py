@@ -3,7 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 
+from clawd_runners._explaining import ExplainingReader, first_text
 from clawd_wrap.api import Command, Failure, Reader, excerpt, hookimpl, on, on_all, untwinned
 
 PLUGIN = Command(
@@ -20,7 +22,7 @@ PLUGIN = Command(
 _DURATION = re.compile(r" \[[\d.]++m?s\]$")
 
 
-class PluginTest(Reader):
+class PluginTest(ExplainingReader):
     boss = "PLUGIN"
     outranks = ("BUN",)
     wake = start = r"Testing the mod in "
@@ -39,7 +41,11 @@ class PluginTest(Reader):
 
     @on(r"(?:\(fail\)|✗) (?P<title>.+)")
     def fails(self, match: re.Match[str]) -> None:
-        self.run.fail(self.named(match["title"]), self.file or None)
+        self.run.fail(name := self.named(match["title"]), self.file or None)
+        self.gather(match.string, re.compile(r" ?\S").match, partial(self.reported, name))
+
+    def reported(self, name: str, report: list[str]) -> None:
+        self.explain(name, first_text(report[1:]), (), report)
 
     @on(r" ++(?P<number>\d{1,12}) (?P<kind>pass|fail|skip|todo|error)s?$")
     def count_line(self, match: re.Match[str]) -> None:

@@ -2,10 +2,20 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
+from itertools import takewhile
 
-from clawd_wrap.api import Command, Failure, Reader, counted, excerpt, hookimpl, on
+from clawd_runners._explaining import ExplainingReader, Explanation, first_paragraph, places
+from clawd_runners._selecting import Answer, all_of, any_of, decided, in_paths, other_filters, values
+from clawd_runners.cpp.errors import COMPILER_ERROR, compiler_error
+from clawd_wrap.api import Command, Failure, Reader, Selection, counted, excerpt, hookimpl, on
 
-_RESULT = r"(?P<result>OK|SKIP|FAIL \(\w++\))"
+_RESULT = re.compile(r"(?:OK|SKIP|FAIL \((?P<error>\w++)\))$")
+_FRAME = re.compile(r" *+(?!\S*/lib/(?:zig/)?(?:std|compiler)/)(?P<file>[^\s:]++):(?P<line>\d{1,9}):\d++: 0x")
+_ANY_FRAME = re.compile(r" *+\S++(?<=:) 0x[\da-f]++ in ")
+_TEST_FRAME = re.compile(rf"{_ANY_FRAME.pattern}(?P<test>(?:decl)?test\..+) \(")
+_ENDS_TEST = re.compile(r"\d++/\d++ \S|\d++ passed; |All \d++ tests passed|error: the following test command").match
+_ENDS_REPORT = re.compile(r"error: (?:'|while executing|the following)|failed command: |Build Summary: |\+- |└─ ").match
 
 BUILD = Command(
     "ZIG",
@@ -37,7 +47,7 @@ FILE = Command(
 )
 
 
-class Zig(Reader):
+class Zig(ExplainingReader):
     boss = "ZIG"
     silent_pass = True
     wake = (
@@ -53,34 +63,59 @@ class Zig(Reader):
         r"All (?P<passed>\d{1,12}) tests passed\.$",
     )
     summaries = "sum"
-    failure = r"error: '(?P<name>.+?)' (?:failed|leaked|logged|terminated|exited|timed out|crashed)\b"
 
     def begin(self) -> None:
-        self.running = ""
         self.uncompiled = False
+        self.error: Explanation | None = None
+        self.panic: list[str] = []
+
+    def end(self) -> None:
+        """`zig test` prints nothing after the compiler's errors."""
+        if self.error and (self.run.crashed or (self.argv and not self.run.recognised and not self.run.failures)):
+            self.run.fail_to_load("", *self.error)
 
     @on(r"\d+/\d+ (?P<name>(?=\S*\b(?:test|decltest)[._]).{1,999}?)\.\.\. ?(?P<rest>.*)")
     def test_started(self, match: re.Match[str]) -> None:
-        self.running, self.run.started = match["name"], True
-        if result := re.search(rf"{_RESULT}$", match["rest"]):
-            self.test_ended(result)
+        self.run.started = True
+        if match["rest"] == "OK":
+            self.run.passes([match["name"]])
+        else:
+            self.gather(match.string, _ENDS_TEST, partial(self.test_ended, match["name"], match["rest"]))
 
-    # What a test prints comes between its name and its result.
-    @on(rf"{_RESULT}$")
-    def test_ended(self, match: re.Match[str]) -> None:
-        if name := self.running:
-            self.running = ""
-            if match["result"] == "OK":
-                self.run.passes([name])
-            elif match["result"] == "SKIP":
-                self.run.skips([name])
-            else:
-                self.run.fail(name)
+    def test_ended(self, name: str, rest: str, report: list[str]) -> None:
+        """What a test prints comes between its name and its result. A panic leaves none, and ends the program."""
+        body = [rest, *report[1:]]
+        results = [result for line in body if (result := _RESULT.search(line))]
+        if any(result["error"] for result in results):
+            self.fail(name, body, report)
+        elif results:
+            (self.run.passes if results[-1][0] == "OK" else self.run.skips)([name])
+        elif panic := [at for at, line in enumerate(body) if re.search(r"panic: |Segmentation fault at ", line)]:
+            self.fail(name, body[panic[0] :], report)
+            self.run.stopped = True
 
-    @on(r" *+(?P<file>[^\s:]++):(?P<line>\d{1,9}):\d+: 0x[\da-f]++ in (?P<test>(?:decl)?test\..+) \(")
-    def frame(self, match: re.Match[str]) -> None:
-        if next(reversed(self.run.failures), "").endswith(match["test"]):
-            self.run.locate(match["file"], int(match["line"]))
+    @on(r"error: '(?P<name>.+?)' (?P<result>failed|leaked|logged|terminated|exited|timed out|crashed)\b(?P<rest>.*)")
+    def test_failed(self, match: re.Match[str]) -> None:
+        said = match["rest"].removeprefix(":") if match["result"] == "failed" else match["result"] + match["rest"]
+        said = "" if said.endswith("with stderr:") else said
+        self.gather(match.string, _ENDS_REPORT, lambda report: self.fail(match["name"], [said, *report[1:]], report))
+
+    def fail(self, name: str, body: list[str], report: list[str]) -> None:
+        own = [line for line in body if (frame := _TEST_FRAME.match(line)) and name.endswith(frame["test"])]
+        place = places(_FRAME, own)
+        self.run.fail(name, *place[0] if place else (None, None))
+        said = first_paragraph(takewhile(lambda line: not _ANY_FRAME.match(line), body), 1)
+        self.run.explain(name, re.sub(r"^thread \d++ | 0x[\da-f]++", "", said), places(_FRAME, body), report)
+
+    @on(r"thread \d++ panic: ")
+    def panicked(self, match: re.Match[str]) -> None:
+        """An older build names the test only afterwards."""
+        self.panic = []
+        self.gather(match.string, _ENDS_REPORT, self.panic.extend)
+
+    @on(COMPILER_ERROR)
+    def error_placed(self, match: re.Match[str]) -> None:
+        self.error = self.error or compiler_error(match)
 
     @on(r"error: (?:\d+ compilation errors|the following command failed with \d+ compilation errors)")
     def compiler_failed(self, match: re.Match[str]) -> None:
@@ -101,7 +136,7 @@ class Zig(Reader):
 
     @on(r"error: while executing test '(?P<name>.+)', the following command (?:terminated|exited)")
     def binary_died(self, match: re.Match[str]) -> None:
-        self.read_failure(match)
+        self.fail(match["name"], self.panic, [*self.panic, match.string])
         self.run.stopped = True
 
 
@@ -113,6 +148,22 @@ def clawd_commands() -> list[Command]:
 @hookimpl
 def clawd_readers() -> list[type[Reader]]:
     return [Zig]
+
+
+@hookimpl
+def clawd_selected(boss: str, selection: Selection, folder: str, failures: Sequence[Failure]) -> dict[str, bool] | None:
+    """What -Dtest-filter does is up to the project's build script."""
+    if boss != FILE.boss:
+        return None
+    if other_filters(selection, "--test-filter") or not selection.filters:
+        return {}
+    wanted = values(selection, "--test-filter")
+
+    def picks(failure: Failure) -> Answer:
+        in_file = in_paths(selection, failure.file) or None  # a file runs the tests of those that it imports
+        return all_of([in_file, any_of(part in failure.name for part in wanted)])
+
+    return decided(failures, picks)
 
 
 @hookimpl

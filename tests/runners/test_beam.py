@@ -21,7 +21,7 @@ def test_elixir_1_20(summary, expected):
 def test_a_trace_names_passed_tests():
     outcome = read(recorded("mix/trace-pty"), "mix test --trace", 2)
     assert len(outcome.passed_names) == 3
-    assert ("test sums prices (ShopTest)", "test/shop_test.exs", 5, None) in outcome.failures
+    assert ("test sums prices (ShopTest)", "test/shop_test.exs", 5) in [failure[:3] for failure in outcome.failures]
 
 
 def test_eunit_names_are_the_same_when_verbose():

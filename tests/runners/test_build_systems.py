@@ -22,7 +22,8 @@ def test_ctest_names_only_its_own_tests():
     ],
 )
 def test_a_runner_inside_a_test_is_only_text(case, mark):
-    assert read(recorded(case).replace(mark, INNER_RUN + mark)) == read(recorded(case))
+    noisy, plain = read(recorded(case).replace(mark, INNER_RUN + mark)), read(recorded(case))
+    assert (noisy._replace(failures=()), noisy.failing) == (plain._replace(failures=()), plain.failing)
 
 
 def test_ctest_rerun():

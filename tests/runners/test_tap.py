@@ -24,4 +24,4 @@ def test_a_stream_that_ends_early_is_no_pass(output):
 
 def test_bats_names_are_the_same_on_a_terminal():
     cases = ("pretty-timeout-pty", "tap-timeout", "tap13")
-    assert len({read(recorded(f"bats/{case}")).failures for case in cases}) == 1
+    assert len({tuple(each[:3] for each in read(recorded(f"bats/{case}")).failures) for case in cases}) == 1

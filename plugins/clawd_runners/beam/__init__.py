@@ -1,1 +1,1 @@
-"""Elixir and Erlang."""
+"""Elixir, Erlang and Gleam."""

@@ -1,9 +1,14 @@
 """rebar3."""
 
 import re
+from collections.abc import Sequence
+from functools import partial
 
+from clawd_runners._explaining import ExplainingReader
+from clawd_runners._selecting import Answer, decided, values
 from clawd_runners._shared import shield_run
-from clawd_wrap.api import Arguments, Command, Reader, Selection, counted, hookimpl, on
+from clawd_runners.beam.erlang_errors import compiler_error, explained
+from clawd_wrap.api import Arguments, Command, Failure, Reader, Selection, counted, hookimpl, on
 
 
 def _select(arguments: Arguments) -> Selection:
@@ -26,6 +31,7 @@ REBAR3 = Command(
         -m|--module= -s|--suite= -t|--test= -d|--dir= -f|--file= -g|--generator= --app|--application= --group=
         --case= --spec= --retry
     """,
+    shifting="--retry",
     variants="eunit ct",
     idle="--compile_only",
     fail_fast="--fail_fast",
@@ -36,16 +42,28 @@ REBAR3 = Command(
 # A generator's tests are closures, whose numbers change with every edit.
 _FUNCTION = r"-?(?P<function>\w++)(?:/\d++-fun-\d++-)?"
 _SET_UPS = ("init_per_suite", "end_per_suite", "init_per_group", "end_per_group")
+_ENDS_REPORT = re.compile(r" {1,2}\d++\) \w++:|Finished in |(?:Pending|Failures):$|Top \d++ slowest |===> ").match
+_ENDS_VERBOSE_REPORT = re.compile(r" *+(?:\w++:(?:\d++:)? \S.*\.\.\.|module '|\[done in )|={20}|===> ").match
+_ENDS_REASON = re.compile(
+    r"%%% \w++(?::| ==> .+: (?:FAILED|SKIPPED))|\.++$|Testing |EXPERIMENTAL: |(?:Failed|Skipped|Passed) \d|===> "
+).match
 
 
-class Rebar3(Reader):
+class Rebar3(ExplainingReader):
     boss = "REBAR3"
     start = r"===> (?:Performing EUnit tests|Running Common Test suites)"
-    crash = r"===> Compiling \S++ failed"
-    wake = (start, crash)
+    wake = (start, r"===> Compiling \S++ failed")
 
     def begin(self) -> None:
         self.pending = False
+
+    @on(r"===> Compiling (?P<file>\S++) failed")
+    def not_compiled(self, match: re.Match[str]) -> None:
+        self.gather(
+            match.string,
+            lambda line: line.startswith("===> "),
+            lambda report: self.run.fail_to_load("", *compiler_error(match["file"], report)),
+        )
 
     @on(r"(?P<heading>Pending|Failures):$")
     def section(self, match: re.Match[str]) -> None:
@@ -56,7 +74,13 @@ class Rebar3(Reader):
         if self.run.started and not self.pending:
             title = f": {match['title']}" if match["title"] and not match["title"].startswith("module '") else ""
             line = int(match["line"]) if match["line"] else None
-            self.run.fail(f"{match['module']}:{match['function']}/0{title}", line=line)
+            name = f"{match['module']}:{match['function']}/0{title}"
+            self.run.fail(name, line=line)
+            ends = _ENDS_VERBOSE_REPORT if match.string.endswith("*failed*") else _ENDS_REPORT
+            self.gather(match.string, ends, partial(self.reported, name))
+
+    def reported(self, name: str, report: list[str]) -> None:
+        self.explain(name, *explained(report))
 
     @on(rf" *+(?P<module>\w++):(?:(?P<line>\d{{1,9}}):)? {_FUNCTION}(?: \((?P<title>.*)\))?\.\.\.\*failed\*$")
     def verbose_failure(self, match: re.Match[str]) -> None:
@@ -89,8 +113,10 @@ class Rebar3(Reader):
     def common_test_failure(self, match: re.Match[str]) -> None:
         if match["case"].endswith(_SET_UPS):
             self.run.crashed = True
+            self.run.not_reached(f"{match['suite']}:")
         else:
-            self.run.fail(f"{match['suite']}:{match['case']}")
+            self.run.fail(name := f"{match['suite']}:{match['case']}")
+            self.gather(match.string, _ENDS_REASON, partial(self.reported, name))
 
     @on(r"Testing \S++ TEST COMPLETE, (?P<counts>.*) of \d")
     def verbose_suite_totals(self, match: re.Match[str]) -> None:
@@ -122,3 +148,24 @@ def clawd_commands() -> list[Command]:
 @hookimpl
 def clawd_readers() -> list[type[Reader]]:
     return [Rebar3]
+
+
+@hookimpl
+def clawd_selected(boss: str, selection: Selection, folder: str, failures: Sequence[Failure]) -> dict[str, bool] | None:
+    return decided(failures, partial(_picks, selection)) if boss == REBAR3.boss else None
+
+
+def _picks(selection: Selection, failure: Failure) -> Answer:
+    """Only a test's own module is judged: under EUnit, any module may hand on the tests of others."""
+    module, _, test = failure.name.partition(":")
+    kinds = {word.partition("=")[0] for word in selection.filters}
+    modules = [word.rpartition("/")[2] for word in _listed(selection, "--module", "--suite")]
+    if kinds in ({"--module"}, {"--suite"}):
+        return module in modules or module.removesuffix("_tests") in modules or None
+    if kinds == {"--suite", "--case"} and "." not in test:
+        return module in modules and test in _listed(selection, "--case")
+    return kinds == {"--retry"} or None
+
+
+def _listed(selection: Selection, *options: str) -> list[str]:
+    return ",".join(values(selection, *options)).split(",")

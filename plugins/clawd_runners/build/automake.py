@@ -51,7 +51,7 @@ class Automake(ExplainingReader):
         if self.folder.path is None and len(self.folder.results) < _KEPT:
             self.folder.results.append((match["result"], match["name"]))
         elif len(self.folder.logs) < _KEPT:
-            self.gather(match.string, _AFTER_LOG, partial(self.keep_log, match["name"]))
+            self.gather(match.string, _AFTER_LOG.match, partial(self.keep_log, match["name"]))
 
     def keep_log(self, test: str, log: list[str]) -> None:
         self.folder.logs.setdefault(test, self.held(explained(log)))

@@ -64,7 +64,7 @@ class Bazel(ExplainingReader):
             self.next_run()
         self.opened_at = self.position if self.opened_at is None else self.opened_at
         if name := match.groupdict().get("name"):
-            self.gather(match.string, _AFTER_OUTPUT, lambda report: self.run.explain(name, *explained(report)))
+            self.gather(match.string, _AFTER_OUTPUT.match, lambda report: self.run.explain(name, *explained(report)))
 
     @on(COMPILER_ERROR)
     def compiler_failed(self, match: re.Match[str]) -> None:

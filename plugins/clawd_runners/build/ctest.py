@@ -75,9 +75,11 @@ class CTest(ExplainingReader):
                 run.passed_on_retry(name)
         elif not re.match(r"Skipped|Not Run \(Disabled", result) and name not in run.failures:
             run.fail(name)
-            self.gather(match.string, _AFTER_OUTPUT, partial(self.explain, name, re.sub(r" [\d.]++ sec$", "", result)))
+            self.gather(
+                match.string, _AFTER_OUTPUT.match, partial(self.reported, name, re.sub(r" [\d.]++ sec$", "", result))
+            )
 
-    def explain(self, name: str, result: str, report: list[str]) -> None:
+    def reported(self, name: str, result: str, report: list[str]) -> None:
         self.run.explain(name, *explained(report, result))
 
     @on(r"\d+% tests passed(?:, (?P<failed>\d{1,12}) tests? failed)? out of (?P<total>\d{1,12})$")

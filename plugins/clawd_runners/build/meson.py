@@ -73,7 +73,7 @@ class Meson(ExplainingReader):
         else:
             run.fail(name)
             reason = match["reason"].strip() if match["result"] == "FAIL" else match["result"]
-            self.gather(match.string, _AFTER_OUTPUT, lambda report: run.explain(name, *explained(report, reason)))
+            self.gather(match.string, _AFTER_OUTPUT.match, lambda report: run.explain(name, *explained(report, reason)))
 
     @on(r"(?P<row>Ok|Expected Fail|Fail|Unexpected Pass|Skipped|Ignored|Timeout): ++(?P<number>\d{1,12}) *+$")
     def row(self, match: re.Match[str]) -> None:

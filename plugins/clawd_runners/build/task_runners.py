@@ -4,7 +4,7 @@ from clawd_wrap.api import DEFAULT_TARGET, Arguments, Command, LauncherReader, R
 
 _TASKS = "test tests test[-_:.]* tests[-_:.]* unittest *[-_:.]test *[-_:.]tests pytest"
 _HINTS = "*test*"
-_CHORES = ["build", "check", "clean", "compile", "fmt", "format", "gen", "generate", "install", "lint", "setup", "typecheck", "vet"]
+_CHORES = ("build", "check", "clean", "compile", "fmt", "format", "generate", "install", "lint", "setup", "typecheck")
 _IDLE = ("--dry-run", "--list", "--list-all", "--show", "--summary", "--status", "--edit", "--evaluate", "--usage")
 
 

@@ -48,7 +48,7 @@ class Catch2(ExplainingReader):
     @on(_RULE)
     def heading(self, match: re.Match[str]) -> None:
         if self.is_announced and not self.run.finished:
-            self.gather(match.string, _AFTER_HEADING, self.enter_case)
+            self.gather(match.string, _AFTER_HEADING.match, self.enter_case)
 
     def enter_case(self, lines: list[str]) -> None:
         """Between two rules are the name, wrapped, and the sections, indented. Then comes the place."""
@@ -61,9 +61,9 @@ class Catch2(ExplainingReader):
     @on(rf"{PLACE}: FAILED:$")
     def check_failed(self, match: re.Match[str]) -> None:
         if self.case:
-            self.gather(match.string, _AFTER_CHECK, self.explain)
+            self.gather(match.string, _AFTER_CHECK.match, self.reported)
 
-    def explain(self, report: list[str]) -> None:
+    def reported(self, report: list[str]) -> None:
         if self.case and self.case[0] not in self.run.failures:
             self.run.fail(*self.case)
             self.run.explain(self.case[0], *explained(report))

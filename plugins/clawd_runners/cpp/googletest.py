@@ -65,7 +65,7 @@ class GoogleTest(ExplainingReader):
 
     @on(rf"(?!\[){CHECK_FAILED}")
     def check_failed(self, match: re.Match[str]) -> None:
-        self.gather(match.string, _AFTER_CHECK, self.keep_first)
+        self.gather(match.string, _AFTER_CHECK.match, self.keep_first)
 
     def keep_first(self, report: list[str]) -> None:
         self.explanation = self.explanation or self.held(explained(report))

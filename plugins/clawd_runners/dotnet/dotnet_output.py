@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
-from clawd_runners._reporting import ReportingReader
+from clawd_runners._explaining import ExplainingReader
 from clawd_runners.dotnet import languages as words
 from clawd_wrap.api import Failure, Reader, excerpt, hookimpl, on, on_all, untwinned
 
@@ -28,7 +28,7 @@ _MARGIN = " " * 6
 _NARROWEST = 40
 
 
-class DotnetTest(ReportingReader):
+class DotnetTest(ExplainingReader):
     """VSTest's console logger at each verbosity, MSBuild's terminal logger, and Microsoft.Testing.Platform."""
 
     boss = "DOTNET"
@@ -61,14 +61,13 @@ class DotnetTest(ReportingReader):
     stop = rf" *+(?:{words.ABORTED}|The active test run was aborted)"
 
     def begin(self) -> None:
-        super().begin()
         self.overall: tuple[int, int, int] | None = None
         self.rows: list[int] = []
         self.build_error: re.Match[str] | None = None
 
     def read_failure(self, match: re.Match[str]) -> None:
         super().read_failure(match)
-        self.read_report(match.string, _ENDS_REPORT, partial(self._reported, self.test_name(match)))
+        self.gather(match.string, _ENDS_REPORT, partial(self._reported, self.test_name(match)))
 
     def _reported(self, name: str, report: list[str]) -> None:
         frames = [(file, int(line)) for file, line in _FRAME.findall("\n".join(report))]
@@ -121,7 +120,7 @@ class DotnetTest(ReportingReader):
 
     @on(r" ++\S[^:\n]*+(?::\\[^:\n]*+)?: error TESTERROR: ?(?P<rest>.*)")
     def error_started(self, match: re.Match[str]) -> None:
-        self.read_report(_MARGIN + match["rest"], lambda line: line[:6].strip(), self._terminal_report)
+        self.gather(_MARGIN + match["rest"], lambda line: line[:6].strip(), self._terminal_report)
 
     def _terminal_report(self, wrapped: list[str]) -> None:
         lines = _unwrapped(wrapped)

@@ -17,6 +17,7 @@ CABAL = Command(
         --test-show-details= --test-log= --ghc-options= -w|--with-compiler= --builddir= --constraint=
     """,
     filters="--test-option|--test-options=",
+    variables="HSPEC_MATCH HSPEC_SKIP HSPEC_OPTIONS TASTY_PATTERN",
     variants="-f|--flags= --project-file=",
     idle="--dry-run --only-dependencies",
     select=_select,

@@ -22,6 +22,7 @@ STACK = Command(
         --stack-root=
     """,
     filters="--ta|--test-arguments=",
+    variables="HSPEC_MATCH HSPEC_SKIP HSPEC_OPTIONS TASTY_PATTERN",
     variants="--stack-yaml= --flag=",
     idle="--no-run-tests --dry-run",
     select=_select,

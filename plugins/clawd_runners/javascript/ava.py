@@ -56,7 +56,6 @@ class Ava(ErrorReader):
     empty = (r"  [✘✖] Couldn.t find any (?:files to test|matching tests)", r"  [✘✖] No tests found in ")
 
     def begin(self) -> None:
-        super().begin()
         self.announced: deque[str] = deque(maxlen=100_000)
         self.counts: Counter[str] = Counter()
         self.ruled = False

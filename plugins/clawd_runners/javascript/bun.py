@@ -57,7 +57,6 @@ class Bun(ErrorReader):
     stop = r"Bailed out after \d"
 
     def begin(self) -> None:
-        super().begin()
         self.file, self.is_parallel = "", False
         self.error: list[str] = []
         self.unexplained = ""

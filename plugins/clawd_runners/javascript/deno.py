@@ -52,7 +52,6 @@ class Deno(ErrorReader):
     )
 
     def begin(self) -> None:
-        super().begin()
         self.file = ""
         self.early_error: list[str] = []
         self.steps = Tree(" ... ")

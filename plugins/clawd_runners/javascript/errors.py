@@ -1,14 +1,12 @@
 """Reads a JavaScript error's message and stack from a failure's report."""
 
 import re
-from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from urllib.parse import unquote
 
-from clawd_wrap.api import Frame, Reader, on
+from clawd_runners._explaining import ExplainingReader
+from clawd_wrap.api import Frame, on
 
-_LINES_KEPT = 200
-_NAMES_COUNTED = 100_000
 _FRAME = re.compile(r"\s*+(?:at:? (?:async )?|[❯›] |File: )(?P<place>.*):\d++\)?(?: \{)?$")
 _BUNDLED = re.compile(r"webpack://[^/]*+/(?:\./)?|https?://[^/]++/(?:base/)?")
 _NOT_THE_USERS = re.compile(r"internal/(?:process|modules|timers|main)\b|eval at |__cypress/|absolute/|native$|https?:")
@@ -87,15 +85,8 @@ def _unquoted(text: str) -> str:
     return text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"`" else text
 
 
-class ErrorReader(Reader):
+class ErrorReader(ExplainingReader):
     """Takes in each failure's report whole, so that nothing that a message quotes is read as a result."""
-
-    def begin(self) -> None:
-        self._take: Callable[[list[str]], None] | None = None
-        self._explained: Counter[str] = Counter()
-
-    def end(self) -> None:
-        self.close_report()
 
     @on(r"ERROR: (?:Coverage for \w++ \(|Uncovered (?:count for )?\w++ \()")
     def coverage_threshold(self, match: re.Match[str]) -> None:
@@ -103,31 +94,8 @@ class ErrorReader(Reader):
         self.run.gated = True
 
     def read_report(self, heading: str, belongs: Callable[[str], object], take: Callable[[list[str]], None]) -> None:
-        """Give `take` the heading and the next lines that belong to it. Of a long report the middle is lost."""
-        self.close_report()
-        head, tail = [heading], deque[str](maxlen=_LINES_KEPT)
-        self._take, self._head, self._tail = take, head, tail
-
-        def keep(line: str) -> bool:
-            if not belongs(line):
-                self.close_report()
-                return False
-            (head if len(head) < _LINES_KEPT else tail).append(line)
-            return True
-
-        self.follow(keep)
-
-    def close_report(self) -> None:
-        if take := self._take:
-            self._take = self.follower = None
-            take([*self._head, *self._tail])
-
-    def explain(self, name: str, message: str, frames: Sequence[Frame], report: Sequence[str]) -> None:
-        """A second report under one name is for the namesake, if there turns out to be one."""
-        if len(self._explained) < _NAMES_COUNTED:
-            self._explained[name[:1000]] += 1
-        number = self._explained[name[:1000]]
-        self.run.explain(f"{name} #{number}" if number > 1 else name, message, dict.fromkeys(frames), report)
+        """Give `take` the heading and the next lines that belong to it."""
+        self.gather(heading, lambda line: not belongs(line), take)
 
     def fail(self, name: str, file: str, unit: str | None, error: Sequence[str], report: Sequence[str]) -> None:
         """Name, place and explain a failure in `file`. `error` is its report from the message on."""

@@ -37,7 +37,6 @@ class Jasmine(ErrorReader):
     stop = r"Incomplete: "
 
     def begin(self) -> None:
-        super().begin()
         self.load_error: list[str] = []
         self.is_running = False
         self.counts: Counter[str] = Counter()

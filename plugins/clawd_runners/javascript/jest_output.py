@@ -34,7 +34,6 @@ class Jest(ErrorReader):
     empty = (r"No tests found(?:, exiting| related to)", r"No failed test found")
 
     def begin(self) -> None:
-        super().begin()
         self.file = self.path = self.scope = ""
         self.retrying: list[str] = []
         self.retried: list[tuple[str, str]] = []

@@ -55,7 +55,6 @@ class Karma(ErrorReader):
     )
 
     def begin(self) -> None:
-        super().begin()
         self.in_recap = False
         self.browsers: dict[str, tuple[int, int, int, bool]] = {}
         self.names_from: dict[str, str] = {}

@@ -19,7 +19,6 @@ class MochaReports(ErrorReader):
     """The numbered reports that follow Mocha's counts. Their messages may quote another run."""
 
     def begin(self) -> None:
-        super().begin()
         self.spec = ""
         self.expect_reports(0)
 

@@ -17,7 +17,6 @@ class VitestTap(ErrorReader):
     wake = r"[>$] vitest .*--reporter[= ]tap"
 
     def begin(self) -> None:
-        super().begin()
         self.tree = Tree(" > ")
         self.files_left = self.skipped = 0
 
@@ -60,7 +59,6 @@ class DenoTap(ErrorReader):
     wake = r"# \./\S+\.[cm]?[jt]sx?$"
 
     def begin(self) -> None:
-        super().begin()
         self.file = self.test = self.failing = ""
 
     @on(r"# \./(?P<file>.+)")

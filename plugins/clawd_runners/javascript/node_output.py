@@ -45,7 +45,6 @@ class Node(ErrorReader):
     crash = r"Could not find '/"
 
     def begin(self) -> None:
-        super().begin()
         self.tree = Tree(" > ")
         self.counts: dict[str, int] = {}
         self.red: list[_Red] = []

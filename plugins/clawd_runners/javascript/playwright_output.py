@@ -44,7 +44,6 @@ class Playwright(ErrorReader):
     stop = (r"Testing stopped early after", r"Timed out waiting [\d.]+s for the (?:test suite|entire test run)")
 
     def begin(self) -> None:
-        super().begin()
         self.counts: Counter[str] = Counter()
         self.listing = ""
         self.load_error: list[str] = []

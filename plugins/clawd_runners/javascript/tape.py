@@ -27,7 +27,6 @@ class Tape(ErrorReader):
     wake = (r"TAP version \d", r"1\.\.\d+$", r"ok 1 ", r"not ok 1 ")
 
     def begin(self) -> None:
-        super().begin()
         self.test = ""
         self.has_version = False
         self.since = self.position

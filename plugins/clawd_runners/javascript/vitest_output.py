@@ -39,7 +39,6 @@ class Vitest(ErrorReader):
     name_filter = False
 
     def begin(self) -> None:
-        super().begin()
         self.section = self.tests = ""
         self.file = ("", "", "")
         self.headings: list[tuple[str, str, list[str]]] = []

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from functools import partial
 
-from clawd_runners._reporting import ReportingReader
+from clawd_runners._explaining import ExplainingReader
 from clawd_runners.jvm import traces
 from clawd_wrap.api import Arguments, Command, Reader, Selection, hookimpl, on, on_all
 
@@ -37,7 +37,7 @@ ANT = Command(
 )
 
 
-class Ant(ReportingReader):
+class Ant(ExplainingReader):
     """The junit, junitlauncher and testng tasks, and JUnit's console launcher under any task."""
 
     boss = "ANT"
@@ -55,7 +55,6 @@ class Ant(ReportingReader):
     stop = r".{1,500}\.xml:\d++: Test \S++ failed"
 
     def begin(self) -> None:
-        super().begin()
         self.suite = self.case = self.named_suite = ""
         self.counts: tuple[int, int, int] | None = None
         self.counts_settled = self.built = self.red = False
@@ -111,7 +110,7 @@ class Ant(ReportingReader):
             self.run.skips([name])
         else:
             self._fail(name)
-            self.read_report(match.string, _ENDS_REPORT, partial(self._reported, name))
+            self.gather(match.string, _ENDS_REPORT, partial(self._reported, name))
 
     @on(
         rf"{_TAG} {{4}}(?:Method|Class)Source \[className = '(?P<owner>[^'\n]++)'"
@@ -121,7 +120,7 @@ class Ant(ReportingReader):
         self.suite = match["owner"]
         name = self._name(match["method"] or self.suite)
         self._fail(name)
-        self.read_report(match.string, _ENDS_LAUNCHER_REPORT, partial(self._reported, name))
+        self.gather(match.string, _ENDS_LAUNCHER_REPORT, partial(self._reported, name))
 
     @on(rf"{_TAG}\[ *+(?P<count>\d{{1,12}}) (?P<kind>containers failed|tests (?:failed|successful|skipped|aborted))")
     def launcher_counted(self, match: re.Match[str]) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import ClassVar
 
-from clawd_runners._reporting import ReportingReader, first_text
+from clawd_runners._explaining import ExplainingReader, first_text
 from clawd_runners._selecting import Answer, all_of, decided, other_filters, values
 from clawd_runners._shared import lines_from
 from clawd_runners.jvm import traces
@@ -51,14 +51,13 @@ CLOJURE = Command(
 )
 
 
-class ClojureTest(ReportingReader):
+class ClojureTest(ExplainingReader):
     """The summaries count assertions, so tests are counted by name."""
 
     boss = "CLOJURE"
     wake: ClassVar[tuple[str, ...]] = (r"Testing \S++$", r"(?:FAIL|ERROR) in \S", r"Ran \d+ tests containing ")
 
     def begin(self) -> None:
-        super().begin()
         self.namespace = ""
         self.tests = 0
         self.named_before = 0
@@ -85,7 +84,7 @@ class ClojureTest(ReportingReader):
         if match["line"] and path.rpartition("/")[2] == stem:
             place = [(f"test/{path}.{extension}", int(match["line"]))]
             self.run.locate(*place[0])
-        self.read_report(match.string, _ENDS_REPORT, partial(self._reported, name, place))
+        self.gather(match.string, _ENDS_REPORT, partial(self._reported, name, place))
 
     def _reported(self, name: str, place: list[tuple[str, int]], report: list[str]) -> None:
         told = [line.strip() for line in report if line.startswith(("expected: ", "  actual: "))][:2]
@@ -97,7 +96,7 @@ class ClojureTest(ReportingReader):
         """Every namespace is loaded before the first test runs."""
         if self.argv and not self.namespace:
             frames = [(match["file"], int(match["line"]))]
-            self.read_report(
+            self.gather(
                 match.string,
                 lambda line: not line,
                 lambda report: self.run.fail_to_load("", first_text(report[1:]), frames, report),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
-from clawd_runners._reporting import ReportingReader
+from clawd_runners._explaining import ExplainingReader
 from clawd_runners._shared import lines_from
 from clawd_runners.jvm import traces
 from clawd_runners.jvm.gradle import GRADLE, is_test_task, lead, printed_name
@@ -19,7 +19,7 @@ _SHORT_TRACE = re.compile(r" ++(?:Caused by: )?(?P<type>[\w.$]++) at (?P<file>[\
 _COVERAGE_GATE = re.compile(r"CoverageVerification|koverVerify|checkScoverage")
 
 
-class Gradle(ReportingReader):
+class Gradle(ExplainingReader):
     """Only a red task prints counts, and nothing tells of the tasks that it kept from running."""
 
     boss = "GRADLE"
@@ -33,7 +33,6 @@ class Gradle(ReportingReader):
     )
 
     def begin(self) -> None:
-        super().begin()
         self.test_class = ""
         self.recovered: set[str] = set()
         self.compiler_error: traces.CompilerError | None = None
@@ -89,7 +88,7 @@ class Gradle(ReportingReader):
         owner, _, method = name.rpartition(" > ")
         if owner and traces.is_set_up(method):
             self.run.not_reached(f"{owner} > ")
-        self.read_report(heading, _ENDS_REPORT, partial(self._reported, name, printed))
+        self.gather(heading, _ENDS_REPORT, partial(self._reported, name, printed))
 
     def _reported(self, name: str, printed: str, report: list[str]) -> None:
         """By default it has only each exception's type, and the place in the test's class."""

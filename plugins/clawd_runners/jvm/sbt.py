@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
-from clawd_runners._reporting import ReportingReader, first_text
+from clawd_runners._explaining import ExplainingReader, first_text
 from clawd_runners._selecting import Answer, decided
 from clawd_runners.jvm import traces
 from clawd_runners.jvm.surefire_names import owner_of
@@ -42,7 +42,7 @@ SBT = Command(
 )
 
 
-class Sbt(ReportingReader):
+class Sbt(ExplainingReader):
     """A project ends with sbt's line, which covers every framework, or with ScalaTest's alone."""
 
     boss = "SBT"
@@ -52,7 +52,6 @@ class Sbt(ReportingReader):
     stop = r"\[(?:info|error)\] (?:\*\*\* (?:\d+ SUITES?|RUN) ABORTED|\S++ \*\*\* ABORTED)"
 
     def begin(self) -> None:
-        super().begin()
         self.suite = self.subject = ""
         self.compiler_error: traces.CompilerError | None = None
         self.scalatest: re.Match[str] | None = None
@@ -66,7 +65,7 @@ class Sbt(ReportingReader):
     def scalatest_failure(self, match: re.Match[str]) -> None:
         name = " > ".join(filter(None, (self.suite, self.subject, match["name"])))
         self.run.fail(name, unit=self.suite or None)
-        self.read_report(match.string, _ENDS_REPORT, partial(self._reported, name, ""))
+        self.gather(match.string, _ENDS_REPORT, partial(self._reported, name, ""))
 
     @on(
         r"==> X (?P<name>\S.{0,999}?) {1,2}\d++(?:\.\d++)?m?s\b(?P<message>.*)",
@@ -75,7 +74,7 @@ class Sbt(ReportingReader):
     def munit_or_junit_failure(self, match: re.Match[str]) -> None:
         name, message = match["name"], match["message"].partition(", took ")[0]
         self.run.fail(name, unit=owner_of(name) or None)
-        self.read_report(match.string, _ENDS_REPORT, partial(self._reported, name, message))
+        self.gather(match.string, _ENDS_REPORT, partial(self._reported, name, message))
 
     def _reported(self, name: str, message: str, report: list[str]) -> None:
         """ScalaTest ends an assertion's message with its place, and munit starts it so."""

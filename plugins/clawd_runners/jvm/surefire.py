@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from clawd_runners._reporting import ReportingReader
+from clawd_runners._explaining import ExplainingReader
 from clawd_runners._shared import lines_from
 from clawd_runners.jvm import traces
 from clawd_runners.jvm.surefire_names import from_heading, from_list, owner_of
@@ -29,7 +29,7 @@ _LANGUAGES = {"java": "java", "kt": "kotlin", "scala": "scala", "groovy": "groov
 Counts = tuple[int, int, int]
 
 
-class Surefire(ReportingReader):
+class Surefire(ExplainingReader):
     """The units are test classes, since a parallel build does not say which module a line is from."""
 
     boss = "MAVEN"
@@ -45,7 +45,6 @@ class Surefire(ReportingReader):
     stop = rf"{_TAG}(?:The forked VM terminated|There was a timeout)"
 
     def begin(self) -> None:
-        super().begin()
         self.failing: list[Failure] = []
         self.has_headings = False
         self.listed: dict[Failure, str] = {}
@@ -158,7 +157,7 @@ class Surefire(ReportingReader):
         self.has_headings = True
         if len(self.failing) < _KEPT and self.run.passing_room.take([match["test"]]):
             self.failing.append(from_heading(match["test"], self.test_class))
-            self.read_report(match.string, _ENDS_REPORT, self._reported)
+            self.gather(match.string, _ENDS_REPORT, self._reported)
 
     def _reported(self, report: list[str]) -> None:
         test, frames = self.failing[-1], list(traces.frames_in(report))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from clawd_runners._reporting import first_text
+from clawd_runners._explaining import first_text
 
 _LIBRARIES = (
     r"(?:javax?|jdk|sun|com\.sun\.proxy|kotlinx?|scala|groovy|clojure|junit|munit|sbt|worker\.org"

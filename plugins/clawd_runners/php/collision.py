@@ -4,7 +4,7 @@ import re
 from collections import deque
 from functools import partial
 
-from clawd_runners._reporting import ReportingReader, first_text
+from clawd_runners._explaining import ExplainingReader, first_text
 from clawd_wrap.api import Reader, counted, hookimpl, on, on_all
 
 _DURATION = re.compile(r" [\d.]++s$")
@@ -15,7 +15,7 @@ _CUT = "…"
 _KINDS = "(?:deprecated|failed|warnings?|risky|incomplete|notices?|todos?|skipped|passed|pending)"
 
 
-class Collision(ReportingReader):
+class Collision(ExplainingReader):
     boss = "PEST"
     also = ("ARTISAN",)
     wake = (
@@ -27,7 +27,6 @@ class Collision(ReportingReader):
     empty = r" ++INFO  No tests found"
 
     def begin(self) -> None:
-        super().begin()
         self.subject = ""
         self.listed = False
         self.error: list[str] = []
@@ -75,7 +74,7 @@ class Collision(ReportingReader):
         else:
             name = title
             self._fail(name)
-        self.read_report(match.string, _ENDS_REPORT, partial(self._reported, name, error.strip()))
+        self.gather(match.string, _ENDS_REPORT, partial(self._reported, name, error.strip()))
 
     def _listed_as(self, title: str) -> str:
         """The details come in the order of the list."""
@@ -103,7 +102,7 @@ class Collision(ReportingReader):
     def uncaught(self, match: re.Match[str]) -> None:
         """An error before any test ran, as in a file that does not parse."""
         if self.argv and not (self.subject or self.run.failures):
-            self.read_report(match.string, _ENDS_REPORT, self._keep_error)
+            self.gather(match.string, _ENDS_REPORT, self._keep_error)
 
     def _keep_error(self, report: list[str]) -> None:
         self.error = self.error or report

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from clawd_runners._reporting import ReportingReader, first_text
+from clawd_runners._explaining import ExplainingReader, first_text
 from clawd_runners._shared import lines_from, shield_run, with_marks
 from clawd_wrap.api import Failure, Reader, counted, excerpt, hookimpl, on, on_all
 
@@ -25,7 +25,7 @@ _TEAMCITY_FIELD = re.compile(r" (name|message|details)='((?>(?:[^|']++|\|.)*))")
 _BAD_PROVIDER = re.compile(r"The data provider (?:\S++ )?(?:specified )?for ([\w\\]++::\w++) is invalid")
 
 
-class PHPUnit(ReportingReader):
+class PHPUnit(ExplainingReader):
     boss = "PHPUNIT"
     also = ("PEST", "ARTISAN")
     start = (r"PHPUnit \d\S*+ (?:by Sebastian|#)", r"ParaTest v?\d")
@@ -34,7 +34,6 @@ class PHPUnit(ReportingReader):
     empty = r"No tests executed!"
 
     def begin(self) -> None:
-        super().begin()
         self.next_number = 0
         self.subject = self.section_kind = ""
         self.listed = self.showed_progress = self.reached_last = False
@@ -45,7 +44,7 @@ class PHPUnit(ReportingReader):
         return with_marks(super().so_far(unfinished_line), unfinished_line if is_progress else "")
 
     def read_failure(self, match: re.Match[str]) -> None:
-        self.read_report(match.string, _ENDS_EVENT, lambda report: self._reported(match["name"], report))
+        self.gather(match.string, _ENDS_EVENT, lambda report: self._reported(match["name"], report))
 
     @on(r"(?P<marks>[.FEWRSIDN]++)(?: ++\d++ / \d++ \( *+(?P<percent>\d++)%\)|$)")
     def progress(self, match: re.Match[str]) -> None:
@@ -98,7 +97,7 @@ class PHPUnit(ReportingReader):
             self.run.skips([_without_arguments(match["name"])])
             return
         self.listed, following = True, f"{self.next_number}) "
-        self.read_report(
+        self.gather(
             match.string,
             lambda line: (line.startswith(following) and _ENTRY(line)) or _ENDS_ENTRY(line),
             lambda report: self._reported(match["name"], report),
@@ -143,7 +142,7 @@ class PHPUnit(ReportingReader):
 
     @on(r" ✘ (?P<title>.+)")
     def testdox_failure(self, match: re.Match[str]) -> None:
-        self.read_report(match.string, _ENDS_TESTDOX, lambda report: self._described(match["title"], report))
+        self.gather(match.string, _ENDS_TESTDOX, lambda report: self._described(match["title"], report))
 
     def _described(self, title: str, report: list[str]) -> None:
         """What is neither behind the margin nor part of the title is the next class's heading."""

@@ -56,16 +56,17 @@ class Minitest(ExplainingReader):
         if match := _TITLE.match(line):
             self.read_failure(match)
             asserted = [(match["file"], int(match["line"]))] if match["file"] else []
-            self.gather(line, _AFTER_REPORT, partial(self.explain, self.test_name(match), "", asserted))
+            self.gather(line, _AFTER_REPORT.match, partial(self.reported, self.test_name(match), "", asserted))
         return bool(match)
 
-    def explain(self, name: str, message: str, asserted: list[tuple[str, int]], report: list[str]) -> None:
+    def reported(self, name: str, message: str, asserted: list[tuple[str, int]], report: list[str]) -> None:
         for place in filter(None, map(_IN_TEST.match, report)):
             self.run.locate(place["file"], int(place["line"]))
         text = [line for line in report[1:] if not (FRAME.match(line) or _SOURCE.match(line))]
         is_error = re.match(r"[A-Z][\w:]*(?:Error|Exception): ", first_text(text))
         message = message or first_paragraph(text, 1 if is_error else 2)
-        self.explain_next(name, Explanation(message, [*asserted, *frames(report[1:])], report))
+        if name in self.run.failures:
+            self.explain(name, message, [*asserted, *frames(report[1:])], report)
 
     def test_name(self, match: re.Match[str]) -> str:
         return _unnumbered(match["name"])
@@ -73,14 +74,14 @@ class Minitest(ExplainingReader):
     @on(r"(?: FAIL|ERROR) (?P<name>[A-Z][^#\n]*+#test.*) \([\d.]++s\)$")
     def reporter_failure(self, match: re.Match[str]) -> None:
         self.read_failure(match)
-        self.gather(match.string, _AFTER_REPORT, partial(self.explain, self.test_name(match), "", []))
+        self.gather(match.string, _AFTER_REPORT.match, partial(self.reported, self.test_name(match), "", []))
 
     @on(r"(?:Failure|Error): (?P<title>test[^(\n]*+\(.*)")
     def test_unit_failure(self, match: re.Match[str]) -> None:
         name, closed, message = match["title"].partition("): ")
         name = f"{name})" if closed else name.removesuffix(":")
         self.run.fail(name)
-        self.gather(match.string, _AFTER_REPORT, partial(self.explain, name, message, []))
+        self.gather(match.string, _AFTER_REPORT.match, partial(self.reported, name, message, []))
 
     @on(r"(?:bin/)?rails test (?P<file>[^\s:]++):(?P<line>\d{1,9})$")
     def rerun_line(self, match: re.Match[str]) -> None:
@@ -91,7 +92,7 @@ class Minitest(ExplainingReader):
     @on(_UNCAUGHT)
     def exception(self, match: re.Match[str]) -> None:
         if not self.uncaught and not self.run.started:
-            self.gather(match.string, _AFTER_UNCAUGHT, partial(self.keep_uncaught, match["message"]))
+            self.gather(match.string, _AFTER_UNCAUGHT.match, partial(self.keep_uncaught, match["message"]))
 
     def keep_uncaught(self, message: str, report: list[str]) -> None:
         if kind := _ERROR_CLASS.search(message):

@@ -74,15 +74,17 @@ class RSpec(ExplainingReader):
     def detail(self, match: re.Match[str]) -> None:
         self.detailed += 1
         if len(self.details) < _DETAILS_KEPT:
-            self.gather(match.string, _AFTER_DETAIL, lambda lines: self.details.append(self.held(_explained(lines))))
+            self.gather(
+                match.string, _AFTER_DETAIL.match, lambda lines: self.details.append(self.held(_explained(lines)))
+            )
 
     @on(r"An error occurred while loading (?P<file>.+?)\.(?:$| - Did you)", r"While loading (?P<file>.+?) an? `")
     def load_error(self, match: re.Match[str]) -> None:
-        self.gather(match.string, _AFTER_LOAD_ERROR, partial(self.not_loaded, posixpath.normpath(match["file"])))
+        self.gather(match.string, _AFTER_LOAD_ERROR.match, partial(self.not_loaded, posixpath.normpath(match["file"])))
 
     @on(r"An error occurred in a `before\(:suite\)` hook")
     def set_up_error(self, match: re.Match[str]) -> None:
-        self.gather(match.string, _AFTER_LOAD_ERROR, partial(self.not_loaded, ""))
+        self.gather(match.string, _AFTER_LOAD_ERROR.match, partial(self.not_loaded, ""))
 
     def not_loaded(self, file: str, report: list[str]) -> None:
         """RSpec then runs no example at all."""
@@ -124,8 +126,8 @@ class RSpec(ExplainingReader):
         if self.run.finished:
             self.listed += 1
             name = self.fail(match["file"], match["title"], int(match["line"]) if match["line"] else None)
-            if self.listed <= len(self.details):
-                self.explain_next(name, self.details[self.listed - 1])
+            if self.listed <= len(self.details) and name in self.run.failures:
+                self.explain(name, *self.details[self.listed - 1])
 
     @on(r'\{"version":"3\.[\w.]++","(?:examples|messages|seed)".*')
     def json_report(self, match: re.Match[str]) -> None:

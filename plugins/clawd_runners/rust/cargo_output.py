@@ -131,13 +131,13 @@ class CargoTest(CargoBuild):
 
     @on(r"---- (?P<name>.{1,1000}) stdout ----$")
     def report_opened(self, match: re.Match[str]) -> None:
-        self.gather(match.string, _AFTER_REPORT, partial(self._explain, match["name"]))
+        self.gather(match.string, _AFTER_REPORT.match, partial(self._explain, match["name"]))
 
     @on(PANIC)
     def uncaptured_panic(self, match: re.Match[str]) -> None:
         if match["overflow"] and match["name"] not in ("main", "<unknown>", "<unnamed>"):
             self._keep(self.binary.failing, match["name"])
-        self.gather(match.string, AFTER_PANIC, partial(self._explain, match["name"]))
+        self.gather(match.string, AFTER_PANIC.match, partial(self._explain, match["name"]))
 
     def _explain(self, name: str, report: list[str]) -> None:
         if len(self.binary.explanations) < _DETAIL_LIMIT and name not in self.binary.explanations:
@@ -232,7 +232,8 @@ class CargoTest(CargoBuild):
             # A doc test's own assertions have the line numbers of a generated file.
             if place and doc_test(printed) and explanation.message.startswith("assertion"):
                 explanation = explanation._replace(frames=[place])
-            self.explain_next(name, explanation)
+            if name in self.run.failures:
+                self.explain(name, *explanation)
 
     @staticmethod
     def _keep(items: list[Item], item: Item) -> None:

@@ -74,7 +74,7 @@ class CargoBuild(ExplainingReader):
     @on(r"error(?:\[E\d++\])?: ")
     def compiler_error(self, match: re.Match[str]) -> None:
         if not self.error and not self.run.started:
-            self.gather(match.string, _AFTER_ERROR, self._keep_error)
+            self.gather(match.string, _AFTER_ERROR.match, self._keep_error)
 
     @on(rf"{_PLACE}:\d++: (?P<message>error[\[:].*)")
     def short_error(self, match: re.Match[str]) -> None:

@@ -85,11 +85,11 @@ class Nextest(CargoBuild):
             self.uncaptured = None
         elif not (status.startswith(_GOING) or status.endswith(("SLOW", "START"))) and len(self.failing) < _TESTS_KEPT:
             self.failing.setdefault(name, Failure(name, unit=match["binary"]))
-            self.gather(match.string, _AFTER_OUTPUT, partial(self._explain, name, status))
+            self.gather(match.string, _AFTER_OUTPUT.match, partial(self._explain, name, status))
 
     @on(PANIC)
     def uncaptured_panic(self, match: re.Match[str]) -> None:
-        self.gather(match.string, AFTER_PANIC, self._keep_uncaptured)
+        self.gather(match.string, AFTER_PANIC.match, self._keep_uncaptured)
 
     def _keep_uncaptured(self, report: list[str]) -> None:
         self.uncaptured = self.uncaptured or explained(report)

@@ -1,14 +1,31 @@
 """Bats."""
 
+import posixpath
 import re
 from collections.abc import Sequence
+from functools import partial
 
+from clawd_runners._explaining import ExplainingReader, first_paragraph, places
+from clawd_runners._selecting import (
+    Answer,
+    agreed,
+    all_of,
+    decided,
+    in_paths,
+    negated,
+    other_filters,
+    passed_to,
+    searches,
+    values,
+)
+from clawd_runners._shared import literal
 from clawd_wrap.api import (
     Arguments,
     Command,
     Failure,
     Invocation,
     Reader,
+    Selection,
     counted,
     excerpt,
     hookimpl,
@@ -27,6 +44,7 @@ BATS = Command(
         --code-quote-style= --line-reference-format= --parallel-binary-name=
     """,
     filters="-f|--filter= --negative-filter= --filter-status= --filter-tags=",
+    shifting="--filter-status",
     idle="-v -c|--count",
     fail_fast="--abort",
 )
@@ -36,22 +54,40 @@ _DIRECTIVE = re.compile(r"(?:^| )# (?i:skip|todo)")
 _TIMEOUT = r"\[?\(?timeout:? (?:after )?\d++s\)?\]?"
 _SUFFIX = re.compile(rf" (?:in \d++ms|# in \d++ ms|# time=\S++|\[\d++(?: {_TIMEOUT})?\]?|(?:# )?{_TIMEOUT})$")
 _NOT_TESTS = re.compile(r"bats-gather-tests$|(?:setup|teardown)_(?:file|suite)(?: failed)?$")
-_PLACE = r"[ #] ++\(?in test file (?P<file>[^,\n]++), line (?P<line>\d{1,9})\)"
+_FRAME = re.compile(
+    r"[ #] ++\(?(?:from function \S++ )?in (?:test )?file (?P<file>[^,\n]++), line (?P<line>\d{1,9})[,)]"
+)
+_ENDS_DIAGNOSTICS = re.compile(r"(?!#|  )").match
+_ENDS_DRAWN_REPORT = re.compile(r"(?!   )|.*\d/\d++(?: in \d++ sec)?(?:$| [✓✗-] )").match
+_YAML_FRAMING = re.compile(r"---$|\.\.\.$|duration_ms: |timeout_sec: |message: [|>]")
 
 
-class _Bats(Reader):
+class _Bats(ExplainingReader):
     boss = "BATS"
 
-    @on(_PLACE)
-    def place(self, match: re.Match[str]) -> None:
-        self.run.locate(match["file"], int(match["line"]))
-
-    def fail(self, title: str) -> None:
+    def fail(self, title: str, report: list[str]) -> None:
         """Bats reports a file that it could not load or set up as a test of its own making."""
-        if _NOT_TESTS.match(name := _name(title)):
+        name, frames, message = _name(title), places(_FRAME, report), _message(report[1:])
+        own = places(_FRAME, (line for line in report if "in test file " in line))
+        file, line = own[-1] if own else (None, None)
+        if not _NOT_TESTS.match(name):
+            self.run.fail(name, file, line)
+            self.explain(name, message, frames, report)
+        elif name.startswith("teardown"):
             self.run.crashed = True
         else:
-            self.run.fail(name)
+            self.run.fail_to_load(
+                file if file and name.startswith("setup_file") else "", message or name, frames, report
+            )
+
+
+def _message(report: list[str]) -> str:
+    """What an assertion library says, else the command that failed."""
+    said = [text for line in report if not _FRAME.match(line) and not _YAML_FRAMING.match(text := line.lstrip("# "))]
+    at = next((at for at, text in enumerate(said) if text.startswith("-- ") and text.endswith(" --")), None)
+    if at is not None:
+        return first_paragraph([said[at].strip("- ") + ":", *(text for text in said[at + 1 : at + 3] if text != "--")])
+    return first_paragraph(said, 1 if said and said[0].startswith("`") else 3).removeprefix("message: ")
 
 
 class Tap(_Bats):
@@ -74,24 +110,35 @@ class Tap(_Bats):
         if self.planned is None:
             self.planned, self.run.started = int(match["count"]), True
 
-    @on_all(r"(not )?ok (\d{1,12})(?:$| (?:- )?(.*))")
-    def results(self, lines: list[tuple[str, str, str]]) -> None:
-        for failed, digits, title in lines:
-            if digits == "1":
-                self.leave_finished_stream()
-            if (number := int(digits)) == self.number + 1 or (self.run.crashed and number > self.number):
-                self.number = number
-                self.result(title or f"test {number}", failed=bool(failed))
+    @on_all(r"ok (\d{1,12})(?:$| (?:- )?(.*))")
+    def passes(self, lines: list[tuple[str, str]]) -> None:
+        for digits, title in lines:
+            if self.is_next(digits) and not ("#" in title and self.skips(title)):
+                self.run.passes([_name(title or f"test {digits}")])
 
-    def result(self, title: str, *, failed: bool) -> None:
-        if "#" in title and (directive := _DIRECTIVE.search(title)):
+    @on(r"not ok (?P<number>\d{1,12})(?:$| (?:- )?(?P<title>.*))")
+    def fails(self, match: re.Match[str]) -> None:
+        title = match["title"] or f"test {match['number']}"
+        if self.is_next(match["number"]) and not self.skips(title):
+            self.failed += not _NOT_TESTS.match(_name(title))
+            self.gather(match.string, _ENDS_DIAGNOSTICS, partial(self.fail, title))
+
+    def is_next(self, digits: str) -> bool:
+        if digits == "1":
+            self.leave_finished_stream()
+        number = int(digits)
+        in_sequence = number == self.number + 1 or (self.run.crashed and number > self.number)
+        self.number = number if in_sequence else self.number
+        return in_sequence
+
+    def skips(self, title: str) -> bool:
+        if directive := _DIRECTIVE.search(title):
             self.skipped += 1
             self.run.skips([_name(title[: directive.start()])])
-        elif failed:
-            self.failed += not _NOT_TESTS.match(_name(title))
-            self.fail(title)
-        else:
-            self.run.passes([_name(title)])
+        return bool(directive)
+
+    def so_far(self, unfinished_line: str) -> tuple[int, int]:
+        return self.failed, self.run.passed_so_far
 
     def leave_finished_stream(self) -> None:
         if self.planned is not None and self.number >= self.planned:
@@ -122,7 +169,7 @@ class Pretty(_Bats):
     def mark(self, match: re.Match[str]) -> None:
         if self.drawing or self.argv:
             self.made_up += bool(_NOT_TESTS.match(_name(match["title"])))
-            self.fail(match["title"])
+            self.gather(match.string, _ENDS_DRAWN_REPORT, partial(self.fail, match["title"]))
 
     @on(r"\d++ tests?, \d++ failures?(?>(?:, \d++ (?:skipped|timed out|not run))*)(?=$| in \d)")
     def totals(self, match: re.Match[str]) -> None:
@@ -149,15 +196,49 @@ def clawd_readers() -> list[type[Reader]]:
 
 
 @hookimpl
+def clawd_selected(boss: str, selection: Selection, folder: str, failures: Sequence[Failure]) -> dict[str, bool] | None:
+    if boss != BATS.boss:
+        return None
+    own = passed_to(BATS, selection, folder)
+    if not own or other_filters(own, "--filter", "--negative-filter", "--filter-status"):
+        return {}
+    return decided(failures, partial(_picks, own))
+
+
+def _picks(selection: Selection, failure: Failure) -> Answer:
+    file = failure.file or ""
+    # Without --recursive, a folder stands only for the files right in it.
+    is_nested = selection.paths and {file, posixpath.dirname(file) or "."}.isdisjoint(selection.paths)
+    return all_of(
+        [
+            False if in_paths(selection, file) is False else None if is_nested else True,
+            agreed(_matches(pattern, failure.name) for pattern in values(selection, "--filter")),
+            agreed(negated(_matches(pattern, failure.name)) for pattern in values(selection, "--negative-filter")),
+            agreed(status == "failed" or None for status in values(selection, "--filter-status")),
+        ]
+    )
+
+
+def _matches(pattern: str, name: str) -> Answer:
+    """Bats matches a name as its source spells it, and its patterns have no classes of the backslash kind."""
+    if re.search(r"\\\w|\(\?", pattern.replace(r"\\", "").replace(r"\(", "")):
+        return None
+    spellings = {name, untwinned(name)[0], re.sub(r'[\\$"`]', r"\\\g<0>", name)}
+    return agreed(searches(pattern, spelling) for spelling in spellings)
+
+
+@hookimpl
 def clawd_rematch(boss: str, invocation: Invocation, failures: Sequence[Failure]) -> list[list[str]] | None:
     if not boss == invocation.boss == BATS.boss:
         return None
     kept = Arguments.of(BATS, invocation).without("--filter", "--filter-status", "--abort")
+    launcher = invocation.argv[: invocation.arguments_at]
+    if any(not failure.name or (not failure.file and failure.name.endswith(".bats")) for failure in failures):
+        return [[*launcher, *kept]]
     names = dict.fromkeys(name for failure in failures for name in (failure.name, untwinned(failure.name)[0]))
     # Bats matches a name as its source spells it, where these characters may have a backslash before them.
-    escaped = (re.sub(r"[\\^$.*+?()\[{|]", r"\\\g<0>", name) for name in names)
-    choices = "|".join(re.sub(r'\\[\\$]|["`]', r"\\\\?\g<0>", name) for name in escaped)
-    return [[*invocation.argv[: invocation.arguments_at], "--filter", f"^({choices})$", *kept]]
+    choices = "|".join(re.sub(r'\\[\\$]|["`]', r"\\\\?\g<0>", name) for name in map(literal, names))
+    return [[*launcher, "--filter", f"^({choices})$", *kept]]
 
 
 @hookimpl
