@@ -1,6 +1,8 @@
 """`python -m scripts.references` writes the references of commands, settings and runners from the program itself."""
 
 import json
+import re
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,10 +11,12 @@ import click
 from clawd_wrap.cli import GROUPS, clawd
 from clawd_wrap.cmdline.declarations import declared
 from clawd_wrap.cmdline.detect import detect_line
+from clawd_wrap.registry.catalog import cards
 from clawd_wrap.settings.spec import catalog, spell
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
 RECORDINGS = DOCS.parent / "tests/corpus/runs"
+PUBLIC_LOGS = DOCS.parent / "tests/corpus/public-logs.json"
 MARK = "<!-- Below, written by `make docs`. -->\n"
 
 
@@ -39,14 +43,30 @@ def settings() -> Iterator[str]:
 
 
 def runners() -> Iterator[str]:
-    yield "| Boss | Example | Checked on |\n|---|---|---|"
-    truths = [json.loads(path.read_bytes()) for path in sorted(RECORDINGS.glob("*/*.json"))]
-    recorded = {
-        found.boss for truth in truths if truth["verdict"] == "failed" for found in detect_line(truth["command"])
-    }
-    for command in sorted((each for each in declared().commands if each.example), key=lambda each: each.boss):
-        checked = "real output" if command.boss in recorded else "**its documented format only**"
-        yield f"| {command.boss} | `{command.example}` | {checked} |"
+    yield "| Boss | Example | Real runs | Public logs |\n|---|---|---|---|"
+    examples = {card.boss: "any, by its output" for card in cards() if not card.is_launcher}
+    examples |= {command.boss: f"`{command.example}`" for command in declared().commands if command.example}
+    versions, public = _recorded_versions(), json.loads(PUBLIC_LOGS.read_bytes())
+    for boss, example in sorted(examples.items()):
+        runs = ", ".join(versions[boss]) or ("none" if boss in public else "**none: its documented format only**")
+        yield f"| {boss} | {example} | {runs} | {public.get(boss, '')} |"
+
+
+def _recorded_versions() -> dict[str, list[str]]:
+    """By boss, the tools of which the corpus holds a failing run."""
+    commands = {command.boss for command in declared().commands}
+    tools: defaultdict[str, dict[str, str]] = defaultdict(dict)
+    for truth in (json.loads(path.read_bytes()) for path in sorted(RECORDINGS.glob("*/*.json"))):
+        called = [found.boss for found in detect_line(truth["command"])]
+        tool = re.match(r"\D*[\d.]*", truth["tool"].replace("(", "").replace(",", ""))
+        if truth["verdict"] == "failed" and tool:
+            for boss in [boss for boss in truth["boss"] if boss not in commands] or called:
+                tools[boss][tool[0].lower()] = tool[0]
+    return defaultdict(list, {boss: _most_exact(named) for boss, named in tools.items()})
+
+
+def _most_exact(tools: dict[str, str]) -> list[str]:
+    return [tools[key] for key in sorted(tools) if not any(other.startswith(f"{key}.") for other in tools)]
 
 
 def pages() -> dict[Path, str]:

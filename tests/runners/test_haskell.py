@@ -39,3 +39,9 @@ def test_a_suite_that_dies_leaves_the_run_incomplete():
 def test_hunit():
     output = "Test suite unit: RUNNING...\nCases: 4  Tried: 4  Errors: 1  Failures: 1\nTest suite unit: FAIL\n"
     assert read(output)[1:4] == ("failed", 2, 2)
+
+
+def test_hunit_names_leave_out_places_in_lists():
+    output = "Test suite unit: RUNNING...\n### Failure in: 1:cart:0:sums\ntest/Main.hs:5\nexpected: 3\n but got: 4\n"
+    (failure,) = read(output + "Cases: 2  Tried: 2  Errors: 0  Failures: 1\nTest suite unit: FAIL\n").failures
+    assert (failure.name, *failure.cause[:2]) == ("cart:sums", "expected: 3 but got: 4", (("test/Main.hs", 5),))

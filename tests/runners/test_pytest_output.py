@@ -227,3 +227,22 @@ def test_rich():
 )
 def test_reruns(arguments, name, words):
     assert rerun(f"pytest {arguments}", Failure(name)) == [f"pytest {words}"]
+
+
+def test_an_old_pytest_under_an_old_tox():
+    long_title = "TestCart.test_refuses_a_coupon_that_expired_before_the_order_was_placed[last week]"
+    output = f"""=== test session starts ===
+test_cart.py FF
+=== FAILURES ===
+___ test_sums ___
+E   assert 1 == 2
+test_cart.py:2: AssertionError
+ {long_title}{" "}
+E   assert 3 == 4
+test_cart.py:9: AssertionError
+=== 2 failed in 0.1 seconds ===
+___ summary ___
+"""
+    outcome = read(output)
+    assert outcome.failing == ["test_cart.py::test_sums", f"test_cart.py::{long_title.replace('.', '::')}"]
+    assert outcome.failed == 2

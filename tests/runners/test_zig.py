@@ -24,3 +24,13 @@ def test_report():
     report = report_of("zig/build-test-panic", "indexes")
     assert "out of range" in report
     assert "rotates" not in report
+
+
+def test_a_panic_names_its_test_and_ends_the_run():
+    output = "1/3 a.test.adds...OK\n2/3 a.test.boom...thread 7 panic: x\n/a.zig:2:15: 0x10 in test.boom (test)\n"
+    outcome = read(output, "zig test a.zig", 1)
+    assert (outcome.failing, outcome.complete, outcome.failures[0].cause.message) == (
+        ["a.test.boom"],
+        False,
+        "panic: x",
+    )

@@ -33,3 +33,10 @@ def rerun(line, *failures):
     (invocation,) = detect_line(line)
     commands = installed().rematch(invocation.boss, invocation, failures)
     return commands and [" ".join(command) for command in commands]
+
+
+def picks(line, failure, boss=None):
+    """Whether the command must have run the test (True), cannot have (False), or neither is known (None)."""
+    (invocation,) = detect_line(line)
+    selection = invocation.selection._replace(paths=tuple(set(invocation.selection.paths) - {"."}))
+    return installed().selected(boss or invocation.boss, selection, ".", [failure]).get(failure.name)

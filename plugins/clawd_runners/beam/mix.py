@@ -126,7 +126,7 @@ class ExUnit(ExplainingReader):
         frames = [*places(_FRAME, logged), *places(_ERROR_PLACE, report), *places(_FRAME, report), (file, None)]
         message = logged[0].strip() if logged else _message(report[1:3])
         self.run.fail_to_load(file if file.endswith("_test.exs") else "", message, frames, logged + report)
-        self.run.stopped = True
+        self.run.not_reached("")
 
     @on(r"Coverage test failed, threshold not met", r"ERROR! Test suite aborted after successful execution")
     def gate_failed(self, match: re.Match[str]) -> None:

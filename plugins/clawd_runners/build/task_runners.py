@@ -2,9 +2,10 @@
 
 from clawd_wrap.api import DEFAULT_TARGET, Arguments, Command, LauncherReader, Reader, Selection, hookimpl
 
-_TASKS = "test tests test[-_:.]* tests[-_:.]* unittest *[-_:.]test *[-_:.]tests pytest"
+_TASKS = "test tests test[-_:.]* tests[-_:.]* unittest *[-_:.]test *[-_:.]tests"
 _HINTS = "*test*"
 _CHORES = ("build", "check", "clean", "compile", "fmt", "format", "generate", "install", "lint", "setup", "typecheck")
+_NEXT_TASK = ":::"
 _IDLE = ("--dry-run", "--list", "--list-all", "--show", "--summary", "--status", "--edit", "--evaluate", "--usage")
 
 
@@ -12,12 +13,12 @@ def _select(arguments: Arguments) -> Selection | None:
     """The words after a task are its arguments, so `just deploy test` runs no tests."""
     words = arguments.words
     end = words.index(arguments.tasks[0]) + 1
-    while end < len(words) and words[end] in (*arguments.tasks, *_CHORES):
+    while end < len(words) and words[end] in (*arguments.tasks, *_CHORES, _NEXT_TASK):
         end += 1
     own = Arguments(arguments.command, words[:end])
     settings = [word for word in own.operands if "=" in word]
     passed_on = arguments.passed_on(words[end:])
-    if own.has(*_IDLE) or passed_on is None or set(own.operands) - {*own.tasks, *_CHORES, *settings}:
+    if own.has(*_IDLE) or passed_on is None or set(own.operands) - {*own.tasks, *_CHORES, _NEXT_TASK, *settings}:
         return None
     is_usual = {"test", "tests"}.issuperset(own.tasks)
     return own.selection(filters=[*settings, *passed_on], target=DEFAULT_TARGET if is_usual else None)
@@ -38,7 +39,7 @@ JUST = Command(
     "just",
     example="just test",
     manifests="justfile Justfile .justfile",
-    tasks=_TASKS,
+    tasks=f"{_TASKS} */test",
     hints=_HINTS,
     operands="ignored",
     options="""
@@ -53,6 +54,7 @@ JUST = Command(
 TASK = JUST._replace(
     boss="TASK",
     programs="task go-task",
+    tasks=_TASKS,
     example="task test",
     manifests="Taskfile.yml Taskfile.yaml taskfile.yml taskfile.yaml Taskfile.dist.yml Taskfile.dist.yaml",
     forwards="script",
@@ -71,11 +73,14 @@ MISE = JUST._replace(
     variants="-E|--env=",
     chdir="-C|--cd=",
 )
-_OTHER = JUST._replace(boss="TASK", example="", manifests="", options="--dry-run -l|--list", variants="", chdir="")
+_OTHER = JUST._replace(
+    tasks=_TASKS, boss="TASK", example="", manifests="", options="--dry-run -l|--list", variants="", chdir=""
+)
 OTHERS = (
     _OTHER._replace(programs="invoke inv poe mage mask makers doit"),
     _OTHER._replace(programs="cargo", verbs=("make", "xtask")),
-    _OTHER._replace(programs="devbox moon", verbs=("run",)),
+    _OTHER._replace(programs="devbox moon pdm pipenv pixi rye", verbs=("run",), variants="-e|--environment="),
+    _OTHER._replace(programs="composer", verbs=("run", "run-script", ""), chdir="-d|--working-dir="),
 )
 
 

@@ -31,6 +31,7 @@ class GoogleTest(ExplainingReader):
         self.explanation: Explanation | None = None
         self.failing: dict[str, Explanation | None] = {}
         self.listed: list[str] | None = None
+        self.earlier: dict[str, Explanation | None] = {}
 
     @on(r"Note: (?:Google Test filter = (?!\*$)|This is test shard )")
     def narrowed(self, match: re.Match[str]) -> None:
@@ -43,6 +44,13 @@ class GoogleTest(ExplainingReader):
             self.next_run()
         self.leave_finished_program()
         self.run.started = True
+
+    @on(r"Repeating all tests \(iteration (?!1\))\d")
+    def repeated(self, match: re.Match[str]) -> None:
+        """A test fails if it fails in any round."""
+        earlier, narrowed = self.failures(), self.run.narrowed
+        self.discard_run()
+        self.earlier, self.run.narrowed = earlier, narrowed
 
     @on(r"Running main\(\) from ")
     def main_started(self, match: re.Match[str]) -> None:
@@ -63,7 +71,7 @@ class GoogleTest(ExplainingReader):
                 passed.append(ended)
         self.run.passes(passed)
 
-    @on(rf"(?!\[){CHECK_FAILED}")
+    @on(rf"(?!\[){CHECK_FAILED}", r"[^\[\n]++(?<=\d: Failure)$")
     def check_failed(self, match: re.Match[str]) -> None:
         self.gather(match.string, _AFTER_CHECK.match, self.keep_first)
 
@@ -112,17 +120,24 @@ class GoogleTest(ExplainingReader):
     def so_far(self, unfinished_line: str) -> tuple[int, int]:
         return len(self.failing), self.run.passed_so_far
 
+    def failures(self) -> dict[str, Explanation | None]:
+        """Where no list settles it, a result that follows no failed check may have been printed by a test."""
+        names = self.listed or list(self.failing)
+        if self.total is not None and len(names) > self.total - self.passed - self.skipped:
+            names = [name for name in names if self.failing.get(name)]
+        return {name: self.failing.get(name) for name in names} | self.earlier
+
     def end(self) -> None:
         if self.running:
             self.failing.setdefault(self.running, self.explanation or Explanation("the program ended in this test"))
-        for name in self.listed or self.failing:
-            explanation = self.failing.get(name)
+        for name, explanation in self.failures().items():
             file, line = explanation.frames[0] if explanation and explanation.frames else (None, None)
             self.run.fail(name, file, line)
             if explanation:
                 self.run.explain(name, *explanation)
         if self.total is not None and self.listed is not None:
-            self.run.count(max(self.total - self.passed - self.skipped, 0), self.passed, self.skipped)
+            failed = max(self.total - self.passed - self.skipped, len(self.run.failures))
+            self.run.count(failed, max(self.total - failed - self.skipped, 0), self.skipped)
 
 
 @hookimpl

@@ -22,9 +22,12 @@ _NOT_PASSED = "FAILED|ERROR|SKIPPED|XFAIL|RERUN|SUBFAIL(?:ED)?"
 _NAME = r"[^ \n:]++::[^ \n\[]*+(?:\[[^ \n]*+(?<=\])||\[.*\]| [^\n\[]*?)"
 _FATAL = r"Fatal Python error: |\+{5}+\+*+ Timeout \+"
 SUGAR_PROGRESS = r" \S.*\d% [█▏▎▍▌▋▊▉ ]++$|Results \([\d.]++s"
+# In old versions, a title that fills the line has no rule around it.
+_BARE_TITLE = r" (?=.{75})(?:ERROR at (?P<phase>\w++) of )?(?P<title>[Tt]est[\w.]*+(?:\[.*\])?)(?: _?)?$"
 _REPORT_END = re.compile(
     rf"[_―]++ (?!_ ).* [_―]++$|=+ \w.* =+$|-+ \w.* -+$|!!!|\d+ (?:{_WORDS})\b.*{_TIME}|{SUGAR_PROGRESS}"
     rf"|collected \d|[^ \n]*+ {_MARKS}*+ *+{_PERCENT}|(?:FAILED|ERROR) [^\s:]++::|INTERNALERROR> |Test session starts"
+    rf"|{_BARE_TITLE}"
 )
 
 
@@ -187,11 +190,15 @@ class Pytest(Reader):
             # A closing line before this one was printed by a test.
             self.run.finished, self.run.failed = False, None
 
-    @on(r"[_―]++ (?!_ )(?:ERROR (?:at )?(?P<phase>\w+)(?: of)? |\[doctest\] )?(?P<title>.{1,1000}) [_―]++$")
+    @on(
+        r"[_―]++ (?!_ )(?:ERROR (?:at )?(?P<phase>\w+)(?: of)? |\[doctest\] )?(?P<title>.{1,1000}) [_―]++$", _BARE_TITLE
+    )
     def report_title(self, match: re.Match[str]) -> None:
         title, phase = match["title"], match["phase"] or "call"
         if title.startswith("coverage: "):
             self.has_coverage = True
+        elif title == "summary" and self.run.finished:
+            return  # tox 3 draws its own heading like a report's
         elif not self.depth and (self.section in ("FAILURES", "ERRORS") or not self.reporting):
             self._follow_report(self.results.reports.open(title, phase))
 
