@@ -58,7 +58,7 @@ def _recorded_versions() -> dict[str, list[str]]:
     tools: defaultdict[str, dict[str, str]] = defaultdict(dict)
     for truth in (json.loads(path.read_bytes()) for path in sorted(RECORDINGS.glob("*/*.json"))):
         called = [found.boss for found in detect_line(truth["command"])]
-        tool = re.match(r"\D*[\d.]*", truth["tool"].replace("(", "").replace(",", ""))
+        tool = re.match(r".*? v?\d[\d.]*|.+", truth["tool"].replace("(", "").replace(",", ""))
         if truth["verdict"] == "failed" and tool:
             for boss in [boss for boss in truth["boss"] if boss not in commands] or called:
                 tools[boss][tool[0].lower()] = tool[0]

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import takewhile
 
+from clawd_runners._c_errors import COMPILER_ERROR, compiler_error
 from clawd_runners._explaining import ExplainingReader, Explanation, first_paragraph, places
 from clawd_runners._selecting import Answer, all_of, any_of, decided, in_paths, other_filters, values
-from clawd_runners.cpp.errors import COMPILER_ERROR, compiler_error
 from clawd_wrap.api import Command, Failure, Reader, Selection, counted, excerpt, hookimpl, on
 
 _RESULT = re.compile(r"(?:OK|SKIP|FAIL \((?P<error>\w++)\))$")

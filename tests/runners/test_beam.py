@@ -34,11 +34,13 @@ def test_eunit_and_common_test_add_up():
 
 
 def test_coverage_is_a_gate():
-    output = "Finished in 0.1 seconds (0.00s async, 0.1s sync)\n1 test, 0 failures\nCoverage test failed, threshold not met:\n"
+    output = "Finished in 0.1 seconds (0.00s async, 0.1s sync)\n1 test, 0 failures\n"
+    output += "Coverage test failed, threshold not met:\n"
     assert read(output, "mix test --cover", 3).gated
 
 
 def test_an_older_gleeunit_gives_the_total_first():
-    output = "    Running shop_test.main\n.F\nFailures:\n\n  1) shop_test.sums_test\n     Values were not equal\n     output:\n"
+    output = "    Running shop_test.main\n.F\nFailures:\n\n  1) shop_test.sums_test\n"
+    output += "     Values were not equal\n     output:\n"
     outcome = read(output + "Finished in 0.010 seconds\n2 tests, 1 failures\n")
     assert (*outcome[:4], outcome.failing) == ("GLEAM", "failed", 1, 1, ["shop_test.sums_test"])

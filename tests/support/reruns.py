@@ -35,8 +35,8 @@ def rerun(line, *failures):
     return commands and [" ".join(command) for command in commands]
 
 
-def picks(line, failure, boss=None):
+def picks(line, failure):
     """Whether the command must have run the test (True), cannot have (False), or neither is known (None)."""
     (invocation,) = detect_line(line)
     selection = invocation.selection._replace(paths=tuple(set(invocation.selection.paths) - {"."}))
-    return installed().selected(boss or invocation.boss, selection, ".", [failure]).get(failure.name)
+    return installed().selected(invocation.boss, selection, ".", [failure]).get(failure.name)

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import pairwise
 
+from clawd_runners._c_errors import explained
 from clawd_runners._explaining import ExplainingReader, Explanation
 from clawd_runners._selecting import decided, other_filters, values
-from clawd_runners.cpp.errors import explained
 from clawd_wrap.api import Failure, Reader, Selection, excerpt, hookimpl, on
 
 _KEPT = 100_000

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
+from clawd_runners._c_errors import COMPILER_ERROR, compiler_error, explained
 from clawd_runners._explaining import ExplainingReader, Explanation
 from clawd_runners._selecting import Answer, any_of, decided, holds, passed_to
-from clawd_runners.cpp.errors import COMPILER_ERROR, compiler_error, explained
 from clawd_wrap.api import Arguments, Command, Failure, Invocation, Reader, Selection, counted, excerpt, hookimpl, on
 
 _TARGET = r"\S++ ++(?:\([\d/ ]*+cached\) )?"

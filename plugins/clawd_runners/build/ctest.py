@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
+from clawd_runners._c_errors import explained
 from clawd_runners._explaining import ExplainingReader
 from clawd_runners._selecting import Answer, all_of, decided, negated, other_filters, passed_to, searches, values
 from clawd_runners._shared import literal, shield_run
-from clawd_runners.cpp.errors import explained
 from clawd_wrap.api import Arguments, Command, Failure, Invocation, Reader, Selection, excerpt, hookimpl, on
 
 _NUMBER = r" *+(?:\d++/\d++ )?Test ++#\d++: "

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from functools import partial
 
+from clawd_runners._c_errors import COMPILER_ERROR, compiler_error, explained
 from clawd_runners._explaining import ExplainingReader, Explanation
 from clawd_runners._selecting import Answer, decided, passed_to
 from clawd_runners._shared import shield_run
-from clawd_runners.cpp.errors import COMPILER_ERROR, compiler_error, explained
 from clawd_wrap.api import Arguments, Command, Failure, Invocation, Reader, Selection, excerpt, hookimpl, on, untwinned
 
 _RESULT = (

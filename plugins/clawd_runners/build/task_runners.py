@@ -3,6 +3,7 @@
 from clawd_wrap.api import DEFAULT_TARGET, Arguments, Command, LauncherReader, Reader, Selection, hookimpl
 
 _TASKS = "test tests test[-_:.]* tests[-_:.]* unittest *[-_:.]test *[-_:.]tests"
+_TEST_TASK = r"(?:[\w-]++:)?tests?(?:[-_:][\w:-]++)?"
 _HINTS = "*test*"
 _CHORES = ("build", "check", "clean", "compile", "fmt", "format", "generate", "install", "lint", "setup", "typecheck")
 _NEXT_TASK = ":::"
@@ -89,7 +90,8 @@ class PrefixedTasks(LauncherReader):
 
     boss = "MISE"
     also = ("TASK",)
-    prefix = r"\[(?P<member>(?:[\w-]++:)?tests?(?:[-_:][\w:-]++)?)\] "
+    wake = (rf"\[{_TEST_TASK}\] \$ ", rf"task: \[{_TEST_TASK}\] ")
+    prefix = rf"\[(?P<member>{_TEST_TASK})\] "
     names_lone_member = False
 
 

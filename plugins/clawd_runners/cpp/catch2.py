@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from itertools import takewhile
 
+from clawd_runners._c_errors import PLACE, explained
 from clawd_runners._explaining import ExplainingReader
 from clawd_runners._shared import shield_run
-from clawd_runners.cpp.errors import PLACE, explained
 from clawd_wrap.api import Reader, counted, hookimpl, on
 
 _RULE = r"-{79}$"

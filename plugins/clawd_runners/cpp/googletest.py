@@ -2,9 +2,9 @@
 
 import re
 
+from clawd_runners._c_errors import CHECK_FAILED, explained
 from clawd_runners._explaining import ExplainingReader, Explanation
 from clawd_runners._shared import shield_run
-from clawd_runners.cpp.errors import CHECK_FAILED, explained
 from clawd_wrap.api import Reader, hookimpl, on, on_all
 
 _NAME = r"(?P<name>[\w/]++\.[\w/<>:*-]++)"

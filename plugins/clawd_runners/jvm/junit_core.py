@@ -31,7 +31,8 @@ class JUnitCore(ExplainingReader):
     def reported(self, owner: str, test: str | None, report: list[str]) -> None:
         """A class whose set-up fails is listed under its own name, and is not among the tests that ran."""
         name, frames = f"{owner}.{test}" if test else owner, list(traces.frames_in(report))
-        self.run.fail(name, *traces.place_in(owner, frames) or (None, None), unit=owner)
+        file, line = traces.place_in(owner, frames) or (None, None)
+        self.run.fail(name, file, line, owner)
         self.explain(name, traces.message_in(report[1:]), frames, report)
         self.broken_classes += not test
         if not test or traces.is_set_up(test):

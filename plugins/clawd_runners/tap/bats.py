@@ -208,7 +208,7 @@ def clawd_selected(boss: str, selection: Selection, folder: str, failures: Seque
 def _picks(selection: Selection, failure: Failure) -> Answer:
     file = failure.file or ""
     # Without --recursive, a folder stands only for the files right in it.
-    is_nested = selection.paths and {file, posixpath.dirname(file) or "."}.isdisjoint(selection.paths)
+    is_nested = {file, posixpath.dirname(file) or "."}.isdisjoint(selection.paths or ["."])
     return all_of(
         [
             False if in_paths(selection, file) is False else None if is_nested else True,
