@@ -1,18 +1,22 @@
-"""Writes the share card of a project's pet."""
+"""Writes the share cards: of a project's pet, and of a victory."""
 
 import os
 import sys
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 
 from clawd_wrap.base import faults
 from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.base.files import write_atomically
+from clawd_wrap.game.moments import Victory
 from clawd_wrap.pet.projects import project_of
 from clawd_wrap.pet.scene import load_scene
 from clawd_wrap.render.card.lettering import clip
-from clawd_wrap.render.card.picture import NAME_CELLS, Card, card_svg
+from clawd_wrap.render.card.picture import Card, card_svg
 from clawd_wrap.render.card.png import drawable, to_png
+from clawd_wrap.render.card.shapes import NAME_CELLS
+from clawd_wrap.render.card.victory import victory_svg
 from clawd_wrap.render.creature import creature_for
 from clawd_wrap.render.look import look_for
 from clawd_wrap.settings import load_settings
@@ -23,11 +27,18 @@ def write_card(
     destination: str, folder: str, vitals: Mapping[str, int | None], mood: str, *, png: bool = False
 ) -> None:
     """To a file, or to standard output for "-". A name that ends in .png also asks for a PNG."""
-    card = _card(folder, vitals, mood)
+    _draw(destination, _card(folder, vitals, mood), card_svg, png)
+
+
+def write_victory_card(destination: str, folder: str, victory: Victory, *, png: bool = False) -> None:
+    _draw(destination, _card(folder, {}, ""), partial(victory_svg, victory=victory), png)
+
+
+def _draw(destination: str, card: Card, as_svg: Callable[[Card], str], png: bool) -> None:
     if card.creature.problem:
         faults.warn(f"{card.creature.problem}; drawing the default")
     png = png or destination.lower().endswith(".png")
-    _write(destination, to_png(card_svg(_for_local_fonts(card))) if png else card_svg(card).encode())
+    _write(destination, to_png(as_svg(_for_local_fonts(card))) if png else as_svg(card).encode())
 
 
 def _card(folder: str, vitals: Mapping[str, int | None], mood: str) -> Card:

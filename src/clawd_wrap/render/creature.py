@@ -15,6 +15,7 @@ from clawd_wrap.settings import Settings
 GLINT = ("#d7af00", "#ffd700", "#ffd787", "#ffd700", "#d7af00")
 _FRAMES_BETWEEN_GLINTS = 7
 _CUBE_LEVELS = (0, 95, 135, 175, 215, 255)
+_FIRST_GREY = 232
 
 
 class Creature(NamedTuple):
@@ -59,3 +60,10 @@ def _nearest_xterm(colour: str) -> int:
         min(range(6), key=lambda step: abs(_CUBE_LEVELS[step] - level)) for level in bytes.fromhex(colour[1:])
     )
     return 16 + 36 * red + 6 * green + blue
+
+
+def rgb_of(xterm: int) -> str:
+    """A colour of the cube or a grey, as "#rrggbb"."""
+    if xterm >= _FIRST_GREY:
+        return "#" + bytes([8 + 10 * (xterm - _FIRST_GREY)] * 3).hex()
+    return "#" + bytes(_CUBE_LEVELS[(xterm - 16) // step % 6] for step in (36, 6, 1)).hex()

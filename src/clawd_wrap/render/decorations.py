@@ -7,7 +7,7 @@ from clawd_wrap.render.sprites import is_plain
 BUBBLE_MARGIN = 4
 """The cells that a bubble adds to its widest line."""
 
-_CONFETTI_COLOURS = (RED, YELLOW, GREEN, BLUE, PURPLE)
+CONFETTI_COLOURS = (RED, YELLOW, GREEN, BLUE, PURPLE)
 _CONFETTI_SPARSITY = 7
 
 
@@ -42,7 +42,7 @@ def confetti(x: int, y: int, now: float, look: Look) -> str:
     if number % _CONFETTI_SPARSITY:
         return ""
     scraps = "*+o." if is_plain(look) else "✦•*·"
-    return look.paint(scraps[number % len(scraps)], _CONFETTI_COLOURS[number % len(_CONFETTI_COLOURS)])
+    return look.paint(scraps[number % len(scraps)], CONFETTI_COLOURS[number % len(CONFETTI_COLOURS)])
 
 
 def scatter(number: int, size: int) -> int:

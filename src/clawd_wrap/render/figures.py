@@ -26,3 +26,11 @@ def sparkline(values: Sequence[int], look: Look) -> str:
     levels = look.pick("▁▂▃▄▅▆▇█", "_.-=+*%#")
     top = max(values, default=0) or 1
     return "".join(levels[-(-value * (len(levels) - 1) // top)] for value in values)
+
+
+def thinned(values: Sequence[int], most: int) -> list[int]:
+    """At most so many. Each is the highest of a stretch of the values, but the last is the last."""
+    if len(values) <= most:
+        return list(values)
+    edges = [(len(values) - 1) * step // (most - 1) for step in range(most)]
+    return [*(max(values[start:end]) for start, end in pairwise(edges)), values[-1]]

@@ -1,0 +1,32 @@
+"""On a terminal, whatever a command prints as text is broken between words. Bytes pass as they are."""
+
+import io
+import os
+import sys
+from typing import TextIO
+
+from clawd_wrap.base.environment import in_ci
+from clawd_wrap.render.look import Look
+from clawd_wrap.render.wrapping import unpainted, wrapped
+
+
+class _Wrapping(io.TextIOWrapper):
+    def write(self, text: str, /) -> int:
+        super().write(self._wrapped(text) if isinstance(text, str) else text)  # click tells a text stream by its error
+        return len(text)
+
+    def _wrapped(self, text: str) -> str:
+        columns, plain = os.get_terminal_size(self.fileno()).columns, unpainted(text)
+        if not columns or "\r" in plain or "\x1b" in plain:  # it moves the cursor, so it has a layout of its own
+            return text
+        return "\n".join(part for line in text.split("\n") for part in wrapped(line, Look(), columns))
+
+
+def wrap_output() -> None:
+    """A CI job's terminal is a log, which has no width."""
+    if not in_ci():
+        sys.stdout, sys.stderr = (_wrapping(each) if each and each.isatty() else each for each in (sys.stdout, sys.stderr))
+
+
+def _wrapping(stream: TextIO) -> TextIO:
+    return _Wrapping(stream.buffer, stream.encoding, stream.errors, line_buffering=True)
