@@ -90,6 +90,14 @@ def test_the_first_hatch_on_a_terminal_asks(project, tmp_path):
     assert ask("status")["pet"]["xp"] == 2
 
 
+def test_naming_a_hatched_pet_asks_nothing(project):
+    earn(project, 1)
+    with Terminal([CLAWD, "hatch", "--name", "Pip"]) as terminal:
+        assert terminal.wait() == 0
+    assert terminal.lines == ["CLAWD had hatched already, and is now called Pip."]
+    assert ask("status")["pet"]["name"] == "Pip"
+
+
 def test_hiding_lasts_while_xp_banks(clawd, project):
     clawd("hide")
     earn(project, 120)

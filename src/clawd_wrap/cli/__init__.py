@@ -6,6 +6,7 @@ import click
 
 from clawd_wrap import __version__
 from clawd_wrap.base.boundary import within_boundary
+from clawd_wrap.cli.wrapping import wrap_output
 
 GROUPS = {
     "Fight": ("run", "status", "rematch", "watch", "demo"),
@@ -68,4 +69,9 @@ def clawd(ctx: click.Context) -> None:
 
 
 def main() -> None:
-    within_boundary(lambda: clawd(prog_name="clawd"))
+    within_boundary(_run)
+
+
+def _run() -> None:
+    wrap_output()
+    clawd(prog_name="clawd")

@@ -2,7 +2,7 @@ import click
 
 from clawd_wrap.base.folders import config_path
 from clawd_wrap.base.text import inert
-from clawd_wrap.cli.screen import echo_json, json_option, open_screen
+from clawd_wrap.cli.screen import echo_exactly, echo_json, json_option, open_screen
 from clawd_wrap.render.characters.loader import load_character
 from clawd_wrap.settings import editor, settings_path
 from clawd_wrap.settings.spec import catalog, find, spell
@@ -36,7 +36,7 @@ def config_command(ctx: click.Context, as_json: bool) -> None:
 def get(key: str) -> None:
     """Print a setting's value."""
     value = open_screen().settings.values[find(key).key]
-    click.echo(inert(value if isinstance(value, str) else spell(value)))
+    echo_exactly(inert(value if isinstance(value, str) else spell(value)))
 
 
 @config_command.command("set", context_settings={"ignore_unknown_options": True})
@@ -59,4 +59,4 @@ def unset(key: str) -> None:
 @config_command.command("path")
 def path() -> None:
     """Print the path of the settings file."""
-    click.echo(settings_path())
+    echo_exactly(settings_path())

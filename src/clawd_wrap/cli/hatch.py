@@ -21,6 +21,10 @@ def hatch_command(name: str | None, from_zero: bool, yes: bool) -> None:
     """Hatch the egg now, instead of at its first fight."""
     screen = open_screen()
     name = name if name is None else roster.checked_name(name)
+    pet = screen.scene().pet
+    if name and pet.hatched_at is not None:
+        _rename(screen, pet.name, name, from_zero)
+        return
     with reading() as db:
         first = not documents.get(db, "hatch asked")
     if first and can_ask() and not yes:
@@ -31,6 +35,15 @@ def hatch_command(name: str | None, from_zero: bool, yes: bool) -> None:
         meal = roster.hatch(db, project, screen.now, name)
     fed = notes.recount(from_zero=from_zero).xp if first or from_zero else 0
     _introduce(screen, hatched=meal.hatched, fed=fed)
+
+
+def _rename(screen: Screen, old: str, new: str, from_zero: bool) -> None:
+    """The questions about notes wait for a plain `clawd hatch`."""
+    with changing() as (db, project):
+        roster.hatch(db, project, screen.now, new)
+    if from_zero:
+        notes.recount(from_zero=True)
+    click.echo(f"{screen.look.safe(old)} had hatched already, and is now called {screen.look.safe(new)}.")
 
 
 def _ask_about_notes(screen: Screen, from_zero: bool) -> bool:

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 import click
 
+from clawd_wrap.base.ci_commands import disarmed
 from clawd_wrap.base.text import inert
 from clawd_wrap.game.scene import Scene
 from clawd_wrap.pet.projects import project_of
@@ -63,7 +64,12 @@ def changing() -> Iterator[tuple[Db, str]]:
 
 
 def echo_json(fields: dict[str, Any]) -> None:
-    click.echo(json.dumps({"schema": 1, **fields}))
+    echo_exactly(json.dumps({"schema": 1, **fields}))
+
+
+def echo_exactly(text: str) -> None:
+    """For what is copied or read by a program: no line is broken to fit the terminal."""
+    click.echo(os.fsencode(disarmed(text)))
 
 
 def can_ask() -> bool:

@@ -25,7 +25,9 @@ class _Wrapping(io.TextIOWrapper):
 def wrap_output() -> None:
     """A CI job's terminal is a log, which has no width."""
     if not in_ci():
-        sys.stdout, sys.stderr = (_wrapping(each) if each and each.isatty() else each for each in (sys.stdout, sys.stderr))
+        sys.stdout, sys.stderr = (
+            _wrapping(each) if each and each.isatty() else each for each in (sys.stdout, sys.stderr)
+        )
 
 
 def _wrapping(stream: TextIO) -> TextIO:

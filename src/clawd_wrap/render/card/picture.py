@@ -11,7 +11,21 @@ from clawd_wrap.render import data_file
 from clawd_wrap.render.card import shapes
 from clawd_wrap.render.card.egg import eggshell
 from clawd_wrap.render.card.lettering import Pen, cells, clip
-from clawd_wrap.render.card.shapes import BRIGHT, FLOOR, GOLD, LEFT, MUTED, NAME_CELLS, PAPER, RIGHT, STAGE_MIDDLE, TONES, TRACK, box, cell_for
+from clawd_wrap.render.card.shapes import (
+    BRIGHT,
+    FLOOR,
+    GOLD,
+    LEFT,
+    MUTED,
+    NAME_CELLS,
+    PAPER,
+    RIGHT,
+    STAGE_MIDDLE,
+    TONES,
+    TRACK,
+    box,
+    cell_for,
+)
 from clawd_wrap.render.creature import Creature
 from clawd_wrap.render.phrases import lines
 from clawd_wrap.render.sprites import Expression, mark
@@ -45,7 +59,9 @@ class _Painter:
     def svg(self) -> str:
         parts = (self._stage(), self._creature(), self._bubble(), self._heading(), self._tallies(), self._vitals())
         drawn = [shape for part in parts for shape in part]
-        return shapes.sheet(f"{self.name}, {self.words['level'].lower()} {self.pet.level}", self.colour, self.pen, drawn)
+        return shapes.sheet(
+            f"{self.name}, {self.words['level'].lower()} {self.pet.level}", self.colour, self.pen, drawn
+        )
 
     def _stage(self) -> Iterator[str]:
         shiny = self.card.creature.shiny

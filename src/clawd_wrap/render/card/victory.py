@@ -9,7 +9,19 @@ from clawd_wrap.render.bosses.figure import Figure, figure_of
 from clawd_wrap.render.card import shapes
 from clawd_wrap.render.card.lettering import Pen, clip
 from clawd_wrap.render.card.picture import Card
-from clawd_wrap.render.card.shapes import BRIGHT, FLOOR, GOLD, LEFT, MUTED, NAME_CELLS, PAPER, RIGHT, TONES, box, cell_for
+from clawd_wrap.render.card.shapes import (
+    BRIGHT,
+    FLOOR,
+    GOLD,
+    LEFT,
+    MUTED,
+    NAME_CELLS,
+    PAPER,
+    RIGHT,
+    TONES,
+    box,
+    cell_for,
+)
 from clawd_wrap.render.creature import rgb_of
 from clawd_wrap.render.decorations import CONFETTI_COLOURS, scatter
 from clawd_wrap.render.figures import duration, thinned
