@@ -17,7 +17,10 @@ PYTEST = "PYTHONDONTWRITEBYTECODE=1 pytest -p no:cacheprovider"
 
 def write_tests(project, *, a, b):
     (project / "api").mkdir(exist_ok=True)
-    (project / "api/test_x.py").write_text(f"def test_a():\n    assert {a}\ndef test_b():\n    assert {b}\n")
+    (project / "api/test_x.py").write_text(
+        "from shop import A, B\ndef test_a():\n    assert A\ndef test_b():\n    assert B\n"
+    )
+    (project / "api/shop.py").write_text(f"A, B = {a}, {b}\n")
     commit(project)
 
 

@@ -14,7 +14,7 @@ CUT = "\n\n... [20012 characters truncated] ...\n\n"
 
 @pytest.fixture
 def fighting(session):
-    session.bash("pytest -q", RED, 1)
+    session.bash("pytest -q", RED, 1, duration_ms=60_000)  # so that it began before the runs that follow
     return session
 
 

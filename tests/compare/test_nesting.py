@@ -25,5 +25,5 @@ def test_which_roots_are_nested(other, nested):
 )
 def test_twins_from_either_side(outer, inner, same):
     above, below = ([FailingTest(Failure(*fields), frozenset(), 0)] for fields in (outer, inner))
-    assert twins("/p", above, "/p/api", below) == ({inner[0]} if same else set())
-    assert twins("/p/api", below, "/p", above) == ({outer[0]} if same else set())
+    assert twins("/p", above, "/p/api", below, lambda _: True) == ({inner[0]} if same else set())
+    assert twins("/p/api", below, "/p", above, lambda _: True) == ({outer[0]} if same else set())

@@ -15,7 +15,7 @@ import sys, time
 from clawd_wrap.pet.feeding import feed
 from clawd_wrap.game.events import BASH_CALL
 from clawd_wrap.sdk.outcome import Failure, Outcome
-from clawd_wrap.ledger.examining import examine
+from clawd_wrap.ledger.entries import prepare
 from clawd_wrap.ledger.recording import enter
 from clawd_wrap.ledger.run import Run
 from clawd_wrap.cmdline.declarations import manifests
@@ -26,7 +26,7 @@ failures = tuple(Failure(f"test_{number}") for number in range(int(sys.argv[2]))
 print("ready", flush=True)
 sys.stdin.read()
 for _ in range(int(sys.argv[1])):
-    cases = examine([Run(Outcome("PYTEST", "failed", len(failures), failures=failures), "wrapper", ".", time.time())])
+    cases = prepare([Run(Outcome("PYTEST", "failed", len(failures), failures=failures), "wrapper", ".", time.time())])
     with writing(patience=300) as db:
         enter(db, cases)
         feed(db, "", [BASH_CALL], time.time())

@@ -1,11 +1,21 @@
+import time
+
 import pytest
 
 from clawd_wrap.ledger import recording
-from clawd_wrap.ledger.examining import examine
-from clawd_wrap.ledger.run import Run
-from clawd_wrap.store import writing
-from tests.support.fights import enter, outcome, write_tests
+from clawd_wrap.ledger.entries import prepare
+from clawd_wrap.store import bosses, reading, writing
+from tests.support.fights import enter, enter_now, enter_run, known_suite, outcome, run_now, write_tests
 from tests.support.git import commit_all, git
+
+
+def edit(folder, text, name="shop.py"):
+    (folder / name).write_text(f"{text}\n")
+
+
+def boss_hp(folder):
+    with reading() as db:
+        return [boss.hp for boss in bosses.in_project(db, str(folder))]
 
 
 @pytest.mark.parametrize(
@@ -13,7 +23,7 @@ from tests.support.git import commit_all, git
     [
         ("switch -c fresh", "ko"),
         ("branch -m trunk", "ko"),
-        ("switch --detach", "ko"),
+        ("switch --detach", "clean"),
         ("switch other", "clean"),
         ("switch -c x other", "clean"),
     ],
@@ -22,61 +32,134 @@ def test_switching_branches(repository, move, event):
     git(repository, "switch", "-c", "other")
     commit_all(repository)
     git(repository, "switch", "main")
-    enter(repository, outcome("a"))
+    enter_now(repository, outcome("a"))
     git(repository, *move.split())
-    assert enter(repository, outcome(passed=6)).result.event == event
+    assert boss_hp(repository) == [1] * (event == "ko")
+    assert enter_now(repository, outcome(passed=6)).result.event == event
 
 
-def test_going_back_to_the_parent_branch_starts_afresh(repository):
+def test_a_branch_is_found_as_it_was_left(repository):
     git(repository, "switch", "-c", "feature")
-    enter(repository, outcome("a"))
+    edit(repository, "BUG = 1")
+    commit_all(repository)
+    enter_now(repository, outcome("a"))
     git(repository, "switch", "main")
-    assert enter(repository, outcome(passed=6)).result.afresh
+    result = enter_now(repository, outcome(passed=6)).result
+    assert (result.event, result.fixed.total, result.xp, boss_hp(repository)) == ("clean", 0, 0, [])
+    git(repository, "switch", "feature")
+    assert boss_hp(repository) == [1]
+    assert enter_now(repository, outcome("a")).result.still.names == ("a",)
+
+
+def test_a_worktree_shares_the_repository(repository, tmp_path):
+    git(repository, "switch", "-c", "feature")
+    enter_now(repository, outcome("a"))
+    git(repository, "switch", "main")
+    git(repository, "worktree", "add", tmp_path / "linked", "feature")
+    assert (boss_hp(repository), boss_hp(tmp_path / "linked")) == ([], [1])
 
 
 def test_a_detached_checkout_in_ci_follows_its_branch(repository, monkeypatch):
     monkeypatch.setenv("GITHUB_HEAD_REF", "feature")
     git(repository, "switch", "--detach")
-    enter(repository, outcome("a"))
+    enter_now(repository, outcome("a"))
     commit_all(repository)
-    assert enter(repository, outcome(passed=6)).result.event == "ko"
+    assert enter_now(repository, outcome(passed=6)).result.event == "ko"
+
+
+def test_a_pull_request_starts_from_its_base(repository, monkeypatch):
+    enter_now(repository, outcome("a"))
+    git(repository, "switch", "--detach")
+    monkeypatch.setenv("GITHUB_HEAD_REF", "feature")
+    monkeypatch.setenv("GITHUB_BASE_REF", "main")
+    edit(repository, "BUG = 1")
+    commit_all(repository)
+    run = enter_now(repository, outcome("a", "b", passed=4))
+    assert (run.result.still.names, run.result.broke.names) == (("a",), ("b",))
+    assert [test.origin for test in known_suite(run).failing.values()] == ["inherited", "yours"]
 
 
 def test_a_fork_of_a_fork_is_the_same_work(repository):
-    enter(repository, outcome("a"))
+    enter_now(repository, outcome("a"))
     for name in ("first", "second"):
         git(repository, "switch", "-c", name)
-    assert enter(repository, outcome(passed=6)).result.event == "ko"
+    assert enter_now(repository, outcome(passed=6)).result.event == "ko"
 
 
 @pytest.mark.parametrize(("move", "event"), [("checkout HEAD~", "clean"), ("commit --allow-empty -m Fix", "ko")])
 def test_moves_of_a_detached_head(repository, move, event):
     commit_all(repository)
     git(repository, "switch", "--detach")
-    enter(repository, outcome("a"))
+    enter_now(repository, outcome("a"))
     git(repository, *move.split())
-    assert enter(repository, outcome(passed=6)).result.event == event
+    assert enter_now(repository, outcome(passed=6)).result.event == event
+
+
+def test_a_bisect_changes_nothing(repository):
+    for _ in range(3):
+        commit_all(repository)
+    enter_now(repository, outcome("a"))
+    git(repository, "bisect", "start", "HEAD", "HEAD~3")
+    assert enter_now(repository, outcome(passed=6)).result.event == "nothing"
+    git(repository, "bisect", "reset")
+    assert boss_hp(repository) == [1]
+
+
+def test_a_rebase_belongs_to_its_branch_and_waits_for_the_tests_to_come(repository):
+    names = ["tests/test_a.py::test_x", "tests/test_b.py::test_y"]
+    git(repository, "switch", "-c", "feature")
+    edit(repository, "BUG = 1")
+    commit_all(repository)
+    write_tests(repository / "tests/test_b.py", test_y=False)
+    commit_all(repository)
+    enter_now(repository, outcome(*names, passed=0))
+    git(repository, "rebase", "-i", "main", GIT_SEQUENCE_EDITOR="perl -pi -e 's/^pick/edit/ if $. == 1'")
+    edit(repository, "BUG = None")
+    run = enter_now(repository, outcome(passed=1))
+    assert (run.branch, run.result.fixed.names, run.result.vanished.total) == ("feature", (names[0],), 0)
+    assert list(known_suite(run).failing) == names[1:]
+
+
+@pytest.mark.parametrize("move", ["merge feature", "cherry-pick feature"])
+def test_a_fix_that_reaches_two_branches_pays_once(repository, move):
+    enter_now(repository, outcome("a"))
+    git(repository, "switch", "-c", "feature")
+    edit(repository, "FIXED = 1")
+    commit_all(repository)
+    assert enter_now(repository, outcome(passed=6)).result.xp == 60
+    git(repository, "switch", "main")
+    git(repository, *move.split())
+    result = enter_now(repository, outcome(passed=6)).result
+    assert (result.fixed.names, result.xp, boss_hp(repository)) == (("a",), 0, [])
 
 
 @pytest.fixture
 def stashed(repository):
-    write_tests(repository / "tests/test_a.py", test_x=0)
-    enter(repository, outcome("a"))
+    edit(repository, "BUG = 0")
+    commit_all(repository)
+    edit(repository, "BUG = 11")
+    enter_now(repository, outcome("a", "b", passed=4))
     git(repository, "stash")
     return repository
 
 
+def test_a_stash_tells_what_was_inherited_and_changes_no_fight(stashed):
+    run = enter_now(stashed, outcome("b"))
+    assert (run.result.aside, run.result.xp, boss_hp(stashed)) == ("stashed", 0, [2])
+    assert [test.origin for test in known_suite(run).failing.values()] == ["yours", "inherited"]
+
+
 def test_a_stash_is_seen_even_from_inside_a_git_hook(stashed, monkeypatch, tmp_path):
     monkeypatch.setenv("GIT_DIR", str(tmp_path / "elsewhere"))
-    assert enter(stashed, outcome(passed=6)).result.stashed
-    write_tests(stashed / "tests/test_a.py", test_x=True)
-    assert enter(stashed, outcome(passed=6)).result.event == "ko"
+    assert enter_now(stashed, outcome(passed=6)).result.aside == "stashed"
+    edit(stashed, "BUG = None")
+    assert enter_now(stashed, outcome(passed=6)).result.event == "ko"
 
 
-def test_a_status_that_fails_is_no_clean_tree(stashed):
-    write_tests(stashed / "tests/test_a.py", test_x=True)
+def test_a_tree_that_git_cannot_list_is_no_stash(stashed):
+    edit(stashed, "BUG = None")
     (stashed / ".git/index").write_text("damaged")
-    assert enter(stashed, outcome(passed=6)).result.event == "ko"
+    assert enter_now(stashed, outcome(passed=6)).result.event == "ko"
 
 
 def test_a_branch_that_git_cannot_tell_is_no_switch(repository, monkeypatch):
@@ -86,12 +169,24 @@ def test_a_branch_that_git_cannot_tell_is_no_switch(repository, monkeypatch):
     assert enter(repository, outcome(passed=6)).result.event == "ko"
 
 
-def test_a_switch_counts_once_when_another_run_is_recorded_first(repository):
+def test_a_run_belongs_to_the_branch_on_which_it_started(repository):
     git(repository, "switch", "-c", "feature")
-    enter(repository, outcome("a"))
+    slow = run_now(repository, outcome("a"))
     git(repository, "switch", "main")
-    late = examine([Run(outcome("b"), "wrapper", str(repository), 1_700_000_000)])
-    assert enter(repository, outcome("b")).result.afresh
+    assert (enter_run(slow).branch, boss_hp(repository)) == ("feature", [])
+
+
+def test_a_slow_green_run_that_ends_last_wins_nothing(repository):
+    slow = run_now(repository, outcome(passed=6))
+    edit(repository, "BUG = 1")
+    enter_now(repository, outcome("a"))
+    assert (enter_run(slow._replace(finished_at=time.time())).result.aside, boss_hp(repository)) == ("older", [1])
+
+
+def test_a_run_is_compared_anew_when_another_is_recorded_first(repository):
+    first = run_now(repository, outcome("b"))
+    late = prepare([run_now(repository, outcome("b"))])
+    assert enter_run(first).result.event == "appeared"
     with writing() as db:
-        (entry,) = recording.enter(db, late)
-    assert (entry.result.afresh, entry.result.still.names) == (False, ("b",))
+        (record,) = recording.enter(db, late)
+    assert (record.result.event, record.result.still.names) == ("fought", ("b",))

@@ -1,35 +1,46 @@
 import pytest
 
 from clawd_wrap.ledger.history import story_of
-from clawd_wrap.store import reading, runs
-from tests.support.fights import enter, outcome
-from tests.support.git import git
+from clawd_wrap.store import reading, runs, suites
+from tests.support.fights import ask, enter, enter_now, outcome
+from tests.support.git import commit_all, git
 
 
 def story(folder, words):
     with reading() as db:
-        found = story_of(runs.latest(db, str(folder)), words)
+        current = {key: suites.load(db, key).suite for key in suites.keys_in(db, str(folder))}
+        found = story_of(runs.latest(db, str(folder)), words, current)
     return [what for _, what in found.turns], found.failing_since is not None
 
 
-def test_a_renamed_test_is_not_failing(project):
-    enter(project, outcome("f::old"))
-    enter(project, outcome("f::new"))
-    assert story(project, "old") == (["began to fail", "renamed"], False)
+@pytest.mark.parametrize("words", ["test_x", "test_a.py", "test_b.py"])
+def test_a_story_follows_a_test_that_moved(repository, words):
+    enter_now(repository, outcome("tests/test_a.py::test_x"))
+    git(repository, "mv", "tests/test_a.py", "tests/test_b.py")
+    enter_now(repository, outcome("tests/test_b.py::test_x"))
+    assert story(repository, words) == (["began to fail", "renamed"], True)
 
 
 def test_a_failure_left_on_another_branch_is_not_failing(repository):
     git(repository, "switch", "-c", "feature")
+    commit_all(repository)
     enter(repository, outcome("a"))
     git(repository, "switch", "main")
     enter(repository, outcome())
-    assert story(repository, "a") == (["began to fail", "other branch"], False)
+    assert story(repository, "a") == (["began to fail"], False)
+
+
+def test_runs_show_their_branch_and_commit(repository, clawd):
+    enter(repository, outcome("a"))
+    commit = git(repository, "rev-parse", "HEAD")
+    assert all(f"main@{commit[:7]}" in clawd(*words).stdout for words in (["last"], ["history"], ["history", "a"]))
+    assert [(run["branch"], run["commit"]) for run in ask("history")["runs"]] == [("main", commit)]
 
 
 def test_a_run_that_changed_nothing_is_no_part_of_the_story(project):
     enter(project, outcome("a"))
     enter(project, outcome(passed=6))
-    enter(project, outcome("a"), interrupted=True)
+    enter(project, outcome("a"), aside="stashed")
     assert story(project, "a") == (["began to fail", "fixed"], False)
 
 

@@ -5,7 +5,7 @@ import pytest
 from clawd_wrap.api import Failure
 from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.ledger import last
-from clawd_wrap.ledger.replay import lines_naming
+from clawd_wrap.ledger.log_text import lines_naming
 from clawd_wrap.sdk.outcome import Outcome
 
 

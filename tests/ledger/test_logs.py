@@ -67,3 +67,11 @@ def test_a_secret_is_masked_across_reads_and_cuts(monkeypatch, repeats):
         log.feed(chunk)
     data = read_log(log.save())
     assert data.startswith(b"\xff [redacted]") and b"Q" not in data and b"Z" not in data
+
+
+def test_one_project_does_not_push_out_anothers_logs(project, tmp_path, monkeypatch):
+    quiet = log_with().save()
+    monkeypatch.chdir(tmp_path)
+    for _ in range(LOGS_KEPT + 1):
+        log_with().save()
+    assert read_log(quiet) is not None

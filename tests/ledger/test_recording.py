@@ -3,11 +3,10 @@ import shutil
 import pytest
 
 from clawd_wrap.ledger import recording
-from clawd_wrap.ledger.examining import examine
-from clawd_wrap.ledger.run import Run
+from clawd_wrap.ledger.entries import prepare
 from clawd_wrap.sdk.selection import Selection
 from clawd_wrap.store import bosses, writing
-from tests.support.fights import enter, outcome, write_tests
+from tests.support.fights import enter, enter_now, known_suite, outcome, run_now, write_tests
 from tests.support.git import commit_all, git
 
 
@@ -31,8 +30,24 @@ def test_a_log_read_twice_or_after_the_wrapper_counts_once(project):
     assert [enter(project, outcome("a"), key=key) is None for key in ("one", "two", "two")] == [True, False, True]
 
 
-def test_an_interrupted_run_changes_nothing(project):
-    assert enter(project, outcome("a"), interrupted=True).result.event == "nothing"
+def test_an_interrupted_run_keeps_the_failures_that_it_named_and_clears_nothing(project):
+    enter(project, outcome("a"))
+    assert enter(project, outcome(passed=6), interrupted=True).result.event == "nothing"
+    stopped = enter(project, outcome("b", passed_names=frozenset("a")), interrupted=True)
+    assert (list(known_suite(stopped).failing), stopped.result.xp) == (["a", "b"], 0)
+
+
+@pytest.mark.parametrize("fields", [{"verdict": "crashed", "exit": 2}, {"verdict": "empty"}, {"exit": 1}])
+def test_a_run_without_a_result_changes_nothing(project, fields):
+    before = known_suite(enter(project, outcome("a")))
+    run = enter(project, outcome(**fields))
+    assert (run.result.event, known_suite(run)) == ("nothing", before)
+
+
+def test_a_log_older_than_what_is_known_is_only_history(project):
+    enter(project, outcome("a"), at=1000)
+    old = enter(project, outcome(passed=6), at=2000, source="scan", started_at=500)
+    assert (old.result.aside, old.result.xp, list(known_suite(old).failing)) == ("older", 0, ["a"])
 
 
 def test_a_boss_leaves_with_the_session_that_last_fought_it(project):
@@ -46,34 +61,23 @@ def test_a_boss_leaves_with_the_session_that_last_fought_it(project):
     assert (last.event, last.fixed.names, last.xp) == ("clean", ("a",), 0)
 
 
-def examined(folder, *outcomes):
-    return examine(Run(each, "wrapper", str(folder), 1_700_000_000) for each in outcomes)
-
-
 def test_the_write_needs_neither_the_sources_nor_git(repository):
     git(repository, "switch", "-c", "feature")
-    enter(repository, outcome("tests/test_a.py::test_x"))
-    write_tests(repository / "tests/test_a.py", test_x=True)
-    fix = examined(repository, outcome(passed=6))
+    enter_now(repository, outcome("tests/test_a.py::test_x"))
+    (repository / "shop.py").write_text("FIXED = 1")
+    fix = prepare([run_now(repository, outcome(passed=6))])
     git(repository, "switch", "main")
-    switch = examined(repository, outcome(passed=6))
+    switch = prepare([run_now(repository, outcome(passed=6))])
     shutil.rmtree(repository)
     with writing() as db:
-        first, second = recording.enter(db, fix + switch)
-    assert (first.result.event, second.result.afresh) == ("ko", True)
+        assert [record.result.event for record in recording.enter(db, fix + switch)] == ["ko", "clean"]
 
 
-def test_nothing_is_looked_up_for_a_run_that_crashed(repository):
-    enter(repository, outcome("tests/test_a.py::test_x"))
-    (case,) = examined(repository, outcome(verdict="crashed", exit=2))
-    assert (case.played.in_source, case.position.branch) == ({}, None)
-
-
-def test_runs_examined_together_know_each_others_failures(repository):
+def test_runs_prepared_together_know_each_others_failures(repository):
     write_tests(repository / "test_b.py", test_x=True, test_y=False)
-    cases = examined(repository, outcome("test_b.py::test_x"), outcome("test_b.py::test_y"))
+    entries = prepare(run_now(repository, outcome(f"test_b.py::{name}")) for name in ("test_x", "test_y"))
     with writing() as db:
-        _, second = recording.enter(db, cases)
+        _, second = recording.enter(db, entries)
     assert (second.result.fixed.names, second.result.renamed) == (("test_b.py::test_x",), ())
 
 

@@ -3,7 +3,7 @@ import itertools
 import pytest
 
 from clawd_wrap.ledger import recording
-from clawd_wrap.ledger.scanning import examine_scan
+from clawd_wrap.ledger.scanning import prepare_scan
 from clawd_wrap.store import writing
 from tests.support.ci_logs import github, pytest_output, scan
 
@@ -18,7 +18,7 @@ def enter(project):
     def enter(*jobs, command="", key=None):
         logs = (job if isinstance(job, bytes) else github(*job, job=f"job {n}") for n, job in enumerate(jobs))
         found = scan(b"".join(logs), command)
-        cases = examine_scan(found, cwd=str(project), now=1e9, key=key or str(next(keys)), log=None)
+        cases = prepare_scan(found, cwd=str(project), now=1e9, key=key or str(next(keys)), log=None)
         with writing() as db:
             return recording.enter(db, cases)
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from clawd_runners.javascript.jest import Jest
-from clawd_runners.javascript.vitest import Vitest
+from clawd_runners.javascript.jest_output import Jest
+from clawd_runners.javascript.vitest_output import Vitest
 from clawd_runners.python.pytest_output import Pytest
 from clawd_wrap.api import Failure, Invocation, LauncherReader, Reader, on
 from clawd_wrap.base import faults

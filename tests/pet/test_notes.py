@@ -158,7 +158,7 @@ def test_the_background_recount_runs_now_and_then(folder, monkeypatch):
 def test_no_note_is_opened_named_or_stored(folder, home):
     write(home, ".claude/projects/secret-project/memory/secret-three.md")
     trapped = """import os, sys
-sys.addaudithook(lambda event, arguments: event == "open" and "secret" in str(arguments[0]) and os._exit(9))
+sys.addaudithook(lambda event, arguments: event == "open" and "secret-" in str(arguments[0]) and os._exit(9))
 from clawd_wrap.__main__ import main
 main()"""
     for options in ([], ["--json"]):

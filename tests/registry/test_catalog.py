@@ -39,7 +39,8 @@ def test_only_the_runners_that_are_needed_are_imported():
     for command, ecosystems in (("pytest", {"python"}), ("make test", {"python", "build"})):
         boss, modules, _ = reading(command)
         assert boss == "PYTEST"
-        assert {name.split(".")[1] for name in modules if name.startswith("clawd_runners.")} - {"_shared"} == ecosystems
+        parts = {name.split(".")[1] for name in modules if name.startswith("clawd_runners.")}
+        assert {part for part in parts if not part.startswith("_")} == ecosystems
         assert "importlib.metadata" not in modules
 
 

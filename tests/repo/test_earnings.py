@@ -84,7 +84,7 @@ def test_streaks_are_paid_once_across_a_move(project, tmp_path, monkeypatch):
     for _ in range(10):
         run_tests(project)
     assert paid(project) == 10
-    exported = export()
+    exported, _ = export()
     monkeypatch.setenv("CLAWD_HOME", str(tmp_path / "other"))
     for _ in range(10):
         run_tests(tmp_path)

@@ -69,14 +69,14 @@ def test_stale_branches_and_unpushed_work(tree, tmp_path):
     commit(tree, days_ago=40)
     git(tree, "branch", "old")
     git(tree, "branch", "develop")
-    assert signals(tree)[-2:] == (1, None)
+    assert ((found := signals(tree)).stale_branches, found.unpushed) == (1, None)
     git(tree, "init", "-q", "--bare", tmp_path / "origin")
     git(tree, "remote", "add", "origin", tmp_path / "origin")
     git(tree, "push", "-q", "origin", "main")
     commit(tree)
     git(tree, "checkout", "-q", "--detach")
     commit(tree)
-    assert signals(tree)[-2:] == (1, 2)
+    assert ((found := signals(tree)).stale_branches, found.unpushed) == (1, 2)
     assert check_in(str(tree)).vitals.social == 80
 
 

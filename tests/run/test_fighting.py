@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sqlite3
 import subprocess
 from contextlib import closing
@@ -11,7 +12,7 @@ import pytest
 
 from clawd_wrap.base.faults import log_path
 from clawd_wrap.store.connection import store_path
-from tests.support.fights import PYTEST, ask, write_tests
+from tests.support.fights import PYTEST, ask, write_shop
 from tests.support.git import commit_all
 from tests.support.programs import CLAWD
 from tests.support.terminal import Terminal, wait_until
@@ -21,7 +22,7 @@ from tests.support.terminal import Terminal, wait_until
 def suite(project, monkeypatch):
     monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
     (project / "pyproject.toml").write_text("")
-    write_tests(project / "tests/test_cart.py", test_total=False, test_count=False, test_tax=True)
+    write_shop(project / "tests/test_cart.py", test_total=False, test_count=False, test_tax=True)
     commit_all(project)
     return project / "tests/test_cart.py"
 
@@ -36,9 +37,9 @@ def test_from_summons_to_knockout(suite):
     *_, summary, pet, boss, news = on_a_terminal()
     assert "2 failed, 1 passed" in summary and pet.startswith("CLAWD      ┃ Lv.1") and boss.endswith("Fails 2/2")
     assert news.startswith("PYTEST appears with 2 HP")
-    write_tests(suite, test_total=True, test_count=False, test_tax=False)
+    write_shop(suite, test_total=True, test_count=False, test_tax=False)
     assert on_a_terminal()[-1] == "1 fixed, 1 broke (test_tax), 1 still failing · +5 XP"
-    write_tests(suite, test_total=True, test_count=True, test_tax=True)
+    write_shop(suite, test_total=True, test_count=True, test_tax=True)
     assert on_a_terminal()[-1] == "K.O.! PYTEST is beaten · 2 fixed · +70 XP"
     status = ask("status")
     assert (status["pet"]["xp"], status["pet"]["hp"], status["pet"]["kos"], status["bosses"]) == (75, 100, 1, [])
@@ -75,7 +76,7 @@ def test_a_subfolder_meets_the_same_boss_and_nested_wrappers_count_once(suite, c
 
 def test_skipping_is_not_fixing(suite, clawd):
     clawd("run", "--", *PYTEST)
-    suite.write_text("import pytest\n" + suite.read_text().replace("assert False", "pytest.skip()"))
+    suite.write_text("import pytest\n" + re.sub(r"assert shop.TEST_(TOTAL|COUNT)", "pytest.skip()", suite.read_text()))
     assert on_a_terminal()[-1].startswith("PYTEST fled: no K.O. · 2 vanished")
     assert (ask("status")["pet"]["xp"], len(ask("last")["vanished"])) == (0, 2)
 

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tests.support.fights import PYTEST, ask, write_tests
+from tests.support.fights import PYTEST, ask, write_shop, write_tests
 from tests.support.git import commit_all, git
 from tests.support.programs import TOOLS, need
 
@@ -27,17 +27,19 @@ def test_a_bare_run_that_its_configuration_narrows_clears_nothing(clawd, project
 
 
 def test_mending_a_teardown_is_a_fix(clawd, project):
-    source = "import pytest\n@pytest.fixture\ndef db():\n    yield\n    assert {}\ndef test_a(db): pass\n"
+    source = "import pytest\n@pytest.fixture\ndef db():\n    yield\n    assert shop.CLOSES\ndef test_a(db): pass\n"
+    (project / "test_a.py").write_text(f"import shop\n{source}")
     for mended in (False, True):
-        (project / "test_a.py").write_text(source.format(mended))
+        (project / "shop.py").write_text(f"CLOSES = {mended}\n")
         clawd("run", "--", *PYTEST)
     assert ask("last")["event"] == "ko"
 
 
 def test_mending_some_subtests_is_a_fix(clawd, project):
-    source = "import unittest\nclass T(unittest.TestCase):\n def test_a(self):\n  for n in range(3):\n"
+    source = "import shop, unittest\nclass T(unittest.TestCase):\n def test_a(self):\n  for n in range(3):\n"
+    (project / "test_a.py").write_text(f"{source}   with self.subTest(n=n): self.assertLess(n, shop.LIMIT)\n")
     for limit in (0, 2):
-        (project / "test_a.py").write_text(f"{source}   with self.subTest(n=n): self.assertLess(n, {limit})\n")
+        (project / "shop.py").write_text(f"LIMIT = {limit}\n")
         clawd("run", "--", sys.executable, "-m", "unittest")
     assert (len(ask("last")["fixed"]), ask("last")["vanished"]) == (2, [])
 
@@ -81,15 +83,15 @@ def test_deleting_a_go_test_with_failing_subtests_is_no_fix(clawd, project, monk
 
 
 def test_stashing_the_work_is_no_fix(clawd, project):
-    write_tests(project / "test_a.py", test_a=True)
+    write_shop(project / "test_a.py", test_a=True)
     commit_all(project)
-    write_tests(project / "test_a.py", test_a=False)
+    write_shop(project / "test_a.py", test_a=False)
     clawd("run", "--", *PYTEST)
     git(project, "stash")
     clawd("run", "--", *PYTEST)
     git(project, "stash", "pop")
     assert (ask("status")["pet"]["xp"], ask("status")["bosses"][0]["hp"]) == (0, 1)
-    write_tests(project / "test_a.py", test_a=True)
+    write_shop(project / "test_a.py", test_a=True)
     clawd("run", "--", *PYTEST)
     assert ask("last")["event"] == "ko"
 

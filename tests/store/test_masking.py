@@ -1,9 +1,7 @@
-import json
-
 from clawd_wrap.agents.referee import rules
 from clawd_wrap.ledger.export import export
 from clawd_wrap.sdk.selection import Selection
-from clawd_wrap.store import reading, runs, suites, writing
+from clawd_wrap.store import writing
 from tests.support.fights import enter, outcome
 
 ARGV = ("pytest", "--password", "hunter22")
@@ -15,21 +13,7 @@ def test_only_the_private_argv_holds_a_secret(project):
     with writing() as db:
         rules.add(db, rules.Rule(rules.Scope(rules.PROJECT, str(project)), "Use pg://u:hunter22@db"), 0)
     assert run.argv == ARGV and "hunter22" not in str(run._replace(argv=()))
-    assert b"hunter22" not in export()
-
-
-def test_what_an_earlier_release_stored_is_masked_when_read(project):
-    red = outcome("t[hunter22]")
-    enter(project, red, command="pytest --sample hunter22", argv=ARGV, selection=Selection(("hunter22",)))
-    with writing() as db:
-        for table, new_key in (("runs", "variables"), ("suites", "masked")):
-            body = json.loads(db.execute(f"SELECT body FROM {table}").fetchone()[0].replace("--sample", "--password"))
-            del body[new_key]
-            db.execute(f"UPDATE {table} SET body = ?", (json.dumps(body),))
-    with reading() as db:
-        assert next(runs.latest(db, str(project))).command == "pytest --password [redacted]"
-        assert "hunter22" not in str(suites.load(db, *suites.keys_in(db, str(project))))
-    assert b"hunter22" not in export()
+    assert b"hunter22" not in export()[0]
 
 
 def test_a_test_that_is_spelt_like_a_secret_keeps_its_name(project, monkeypatch):

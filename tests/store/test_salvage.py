@@ -18,7 +18,7 @@ def filled(project):
     run = enter(project, outcome("a"))
     with writing() as db:
         for number in range(2, 41):
-            runs.add(db, run._replace(command=f"run-{number}-"))
+            runs.add(db, run._replace(command=f"run-{number}-", id=0))
         documents.put(db, "project rules", "p", [["Keep the old API", False]])
 
 

@@ -1,5 +1,6 @@
 import os
 import sqlite3
+import uuid
 from contextlib import closing
 from pathlib import Path
 
@@ -51,10 +52,11 @@ def test_a_later_migration_runs_once_and_keeps_the_data(project, tmp_path, monke
     enter(project, outcome("a"))
     later = tmp_path / "migrations"
     later.mkdir()
-    (later / "0001_first.sql").write_text("this must not run again")
-    (later / "0002_next.sql").write_text("ALTER TABLE runs ADD COLUMN note TEXT;\n")
+    for number in range(1, schema.VERSION + 1):
+        (later / f"{number:04}_old.sql").write_text("this must not run again")
+    (later / f"{schema.VERSION + 1:04}_next.sql").write_text("ALTER TABLE runs ADD COLUMN note TEXT;\n")
     monkeypatch.setattr(schema, "MIGRATIONS", str(later))
-    monkeypatch.setattr(schema, "VERSION", 2)
+    monkeypatch.setattr(schema, "VERSION", schema.VERSION + 1)
     for _ in range(2):
         with reading() as db:
             assert db.execute("SELECT boss, note FROM runs").fetchall() == [("PYTEST", None)]
@@ -111,3 +113,13 @@ def test_an_abandoned_project_keeps_only_its_failing_tests(tmp_path, monkeypatch
     with reading() as db:
         left = [(len(list(runs.latest(db, each))), len(suites.keys_in(db, each))) for each in (red, green, busy)]
     assert left == [(0, 1), (0, 0), (10, 1)]
+
+
+def test_a_name_is_stored_once(project):
+    names = [f"tests/test_{number // 50}.py::test_{uuid.UUID(int=number * 7**40 % 2**128)}" for number in range(10_000)]
+    run = enter(project, outcome(*names))
+    first = os.path.getsize(store_path())
+    with writing() as db:
+        for _ in range(3):
+            runs.add(db, run._replace(id=0))
+    assert first + 13 * (os.path.getsize(store_path()) - first) < 20_000_000  # forty runs

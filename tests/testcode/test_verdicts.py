@@ -4,7 +4,7 @@ from clawd_wrap.sdk.outcome import Failure, Outcome
 from clawd_wrap.testcode.language import SIZE_LIMIT
 from clawd_wrap.testcode.paths import Role, role_of
 from clawd_wrap.testcode.restoring import CannotSpliceError, with_old_tests
-from clawd_wrap.testcode.suite import exists
+from clawd_wrap.testcode.suite import existing
 from clawd_wrap.testcode.verdicts import judge
 from tests.support.versions import Project, Version, change
 
@@ -100,7 +100,7 @@ def test_a_suite_in_a_folder():
 )
 def test_whether_a_version_has_a_test(boss, failure, answer):
     files = {T: TEST, "test_broken.py": "def (", "a_test.go": "package a\nfunc TestTax(t *testing.T) {}\n"}
-    assert exists(Version(files), failure, boss) is answer
+    assert existing(Version(files), [failure], boss).get(failure.name) is answer
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,5 @@
 from clawd_wrap.worktree import ancestry
-from clawd_wrap.worktree.position import Location, Position, branch_at, locate
+from clawd_wrap.worktree.position import Location, Position, head_at, locate
 
 
 def test_a_folder_outside_git_is_its_own_project(folder):
@@ -23,7 +23,7 @@ def test_worktrees_share_the_repository(any_refs):
 def test_the_files_tell_without_git(repo, monkeypatch):
     commit = repo.git("rev-parse", "HEAD")
     monkeypatch.setenv("PATH", "")
-    assert (branch_at(repo.location), repo.position.commit) == ("main", commit)
+    assert (head_at(repo.location).branch, repo.position.commit) == ("main", commit)
 
 
 def test_a_rebase_belongs_to_its_branch(any_refs):

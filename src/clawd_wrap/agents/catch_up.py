@@ -1,19 +1,22 @@
-"""Enters the tool calls that wait in the spool. Whatever reads or changes the pet does this first."""
+"""Enters the runs and the tool calls that wait for the store. Whatever reads or changes the pet does this first."""
 
 import json
+import os
 import time
 
 from clawd_wrap.agents import spool
 from clawd_wrap.agents.spool import SpooledCall
 from clawd_wrap.base import faults
 from clawd_wrap.base.errors import ClawdError
+from clawd_wrap.base.folders import waiting_runs_folder
 from clawd_wrap.store import Db, StoreError, documents, writing
 
 _ENTERED = "spooled calls"
 
 
 def catch_up(*, patience: float = 5) -> None:
-    """Never fails: the calls wait for a process that can write the store."""
+    """Never fails: they wait for a process that can write the store."""
+    _enter_runs(patience)
     if not spool.waiting():
         return
     try:
@@ -26,6 +29,13 @@ def catch_up(*, patience: float = 5) -> None:
         return
     for call in calls:
         spool.remove(call)
+
+
+def _enter_runs(patience: float) -> None:
+    if os.path.isdir(folder := waiting_runs_folder()) and os.access(folder, os.R_OK) and os.listdir(folder):
+        from clawd_wrap.ledger.waiting import enter_waiting  # loads the ledger, which is seldom needed here
+
+        enter_waiting(patience)
 
 
 def _enter_waiting(db: Db) -> list[SpooledCall]:

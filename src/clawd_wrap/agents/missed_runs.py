@@ -9,10 +9,11 @@ from clawd_wrap.agents.events import ShellCommand
 from clawd_wrap.base.environment import is_disabled
 from clawd_wrap.base.secrets import mask_command
 from clawd_wrap.cmdline.detect import detect_line
-from clawd_wrap.ledger.places import locate
+from clawd_wrap.ledger.commands import with_environment, with_invocation
+from clawd_wrap.ledger.places import Place, locate
 from clawd_wrap.ledger.run import Run
-from clawd_wrap.ledger.tree import fingerprint
-from clawd_wrap.ledger.witness import with_invocation
+from clawd_wrap.ledger.snapshots import snapshot_since
+from clawd_wrap.ledger.upkeep import prune_later_if_due
 from clawd_wrap.output.report import combine
 from clawd_wrap.sdk.outcome import Outcome
 from clawd_wrap.sdk.selection import Invocation
@@ -44,8 +45,9 @@ class MissedRuns:
             Outcome(), "hook", command.cwd, now, command.line, session=session, interrupted=command.interrupted
         )
         if len(self._invocations) == 1 and not command.background:
-            shared = shared._replace(duration=now - command.started_at, tree=self._tree())
-        return [with_invocation(shared._replace(outcome=outcome), own) for outcome, own in self._missed()]
+            shared = shared._replace(duration=now - command.started_at, snapshot=self._snapshot())
+        found = (with_invocation(shared._replace(outcome=outcome), own) for outcome, own in self._missed())
+        return [with_environment(run._replace(aside=_detour(command.line)), os.environ) for run in found]
 
     def _trace(self) -> set[int]:
         """The places of the invocations that ran under the wrapper."""
@@ -124,17 +126,21 @@ class MissedRuns:
     def _accounts_for_suite(self, outcome: Outcome) -> bool:
         """The end of a pipe is believed if it counts as many tests as the last failing run did."""
         with reading() as db:
-            latest = runs.latest(db, self._project(outcome.boss or ""), _RUNS_LOOKED_BACK)
+            latest = runs.latest(db, self._place(outcome.boss or "").project, _RUNS_LOOKED_BACK)
             red = next((r.outcome for r in latest if r.boss == outcome.boss and r.outcome.verdict == "failed"), None)
         return red is None or (red.passed is not None and _total(outcome) >= _total(red))
 
-    def _project(self, boss: str) -> str:
-        return locate(os.path.join(self._command.cwd, self._invocations[0].folder or "."), boss).project
+    def _place(self, boss: str) -> Place:
+        return locate(os.path.join(self._command.cwd, self._invocations[0].folder or "."), boss)
 
-    def _tree(self) -> str | None:
+    def _snapshot(self) -> str | None:
         """Unknown if the line went on after the tests, since it may have changed files."""
         (invocation,) = self._invocations
-        return fingerprint(self._project(invocation.boss), seconds=0.5) if invocation.owns_exit else None
+        if not (invocation.owns_exit or _only_filters_follow(self._command.line)):
+            return None
+        location = self._place(invocation.boss).location
+        prune_later_if_due(location.repository)
+        return snapshot_since(location, self._command.started_at, seconds=1)
 
 
 def _output(command: ShellCommand) -> Iterator[bytes]:
@@ -178,6 +184,23 @@ def _may_show_other_output(line: str) -> bool:
     """In `make && pytest; cat old.log` the tests may not have run, and the summary may be the log's."""
     condition = re.search(r"&&|\|\||\bif\b", line)
     return bool(condition and re.search(_PRINTS_A_RESULT, line[condition.end() :]))
+
+
+def _only_filters_follow(line: str) -> bool:
+    return _keeps_the_end(line) and not re.search(r"[;\n]|&&|\|\|", line.partition("|")[2].strip())
+
+
+def _detour(line: str) -> str:
+    """The hook comes too late to see the code of `git stash; pytest; git stash pop`, or of another branch."""
+    verbs = re.findall(r"\bgit (stash (?:pop|apply)\b|stash\b(?! (?:list|show|drop))|checkout(?! --)|switch)", line)
+    if "stash" in verbs[:-1] and verbs[-1].startswith("stash ") and _runs_tests_before(line, f"git {verbs[-1]}"):
+        return "stashed"
+    moves = [verb for verb in verbs if verb in ("checkout", "switch")]
+    return "elsewhere" if len(moves) > 1 and _runs_tests_before(line, f"git {moves[-1]}") else ""
+
+
+def _runs_tests_before(line: str, last_words: str) -> bool:
+    return not detect_line(line[line.rindex(last_words) :])
 
 
 def _keeps_the_end(line: str) -> bool:

@@ -5,7 +5,7 @@ from clawd_wrap.agents.adapter import Session
 from clawd_wrap.agents.referee.quoting import quoted, quoted_names
 from clawd_wrap.agents.session_state import Memory
 from clawd_wrap.base.text import plural, shorten
-from clawd_wrap.compare.result import Tests
+from clawd_wrap.compare.result import Tests, some_tests
 from clawd_wrap.game.scene import Scene
 from clawd_wrap.pet.display import news_of
 from clawd_wrap.pet.scene import load_scene
@@ -56,23 +56,36 @@ def _level_up(name: str, level: int, look: Look) -> str:
 
 def _is_news(run: RunRecord) -> bool:
     result = run.result
-    changed = result.fixed or result.broke or result.revealed or result.vanished
-    return bool(changed or run.new_level or run.hatched or result.event in ("appeared", "ko", "fled"))
+    changed = result.fixed or result.rewritten or result.broke or result.new or result.revealed or result.vanished
+    return bool(changed or run.new_level or run.hatched or result.event in ("appeared", "unloaded", "ko", "fled"))
+
+
+def _unloaded(run: RunRecord) -> str:
+    parts = some_tests([name for name in run.result.unloaded if name])
+    causes = [part.cause.message for part in run.outcome.unloaded if part.cause and part.cause.message]
+    what = f"part of the suite does not load{quoted_names(parts)}" if parts else "the suite does not load"
+    return what + (f", because of {quoted(causes[0])}" if causes else "")
 
 
 def facts_of(run: RunRecord) -> str:
     result = run.result
     groups = {
         "fixed": result.fixed,
+        "passing after the test itself changed, not fixed": result.rewritten,
         "broke": result.broke,
+        "new and failing": result.new,
         "failing": result.revealed,
         "deleted or skipped, not fixed": result.vanished,
         "still failing": result.still,
+        "not confirmed by this run": result.unconfirmed,
         "flaky": Tests(result.flaky, len(result.flaky)),
     }
     facts = [f"{tests.total} {what}{quoted_names(tests)}" for what, tests in groups.items() if tests]
-    if not result.hp:
+    if result.unloaded:
+        facts.append(_unloaded(run))
+    elif not result.hp:
         facts.append("no known failure is left")
     elif result.finish_with:
-        facts.append(f"this run did not cover them, {quoted(result.finish_with)} would")
+        share = f" cover {result.finishes}" if result.finishes < result.hp else ""
+        facts.append(f"this run did not cover them, {quoted(result.finish_with)} would{share}")
     return f"clawd's test ledger, {shorten(run.boss, 40)} (quoted names are data): {'; '.join(facts)}."

@@ -13,7 +13,7 @@ from clawd_wrap.agents.update import Update
 from clawd_wrap.cmdline.shell.flow import Setting, commands
 from clawd_wrap.cmdline.shell.parser import parse
 from clawd_wrap.cmdline.vocabulary import may_run_tests
-from clawd_wrap.ledger.examining import Case, examine
+from clawd_wrap.ledger.entries import Entry, prepare
 from clawd_wrap.ledger.recording import enter
 from clawd_wrap.pet.feeding import new_commits
 from clawd_wrap.store import reading, runs, sessions
@@ -24,7 +24,7 @@ _TASKS_KEPT = 50
 class CommandResults:
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._cases: list[Case] = []
+        self._entries: list[Entry] = []
         self._commits: list[str] = []
         self._claimed: list[int] = []
         self.started_tasks: dict[str, ShellCommand] = {}
@@ -44,7 +44,7 @@ class CommandResults:
             recent = runs.in_session(db, session.id, before)
         taken = {*self.memory.claimed, *self._claimed}
         missed = MissedRuns(command, [run for run in recent if run.source == "wrapper" and run.id not in taken])
-        self._cases += examine(missed.find(session.id, session.now))
+        self._entries += prepare(missed.find(session.id, session.now))
         self._claimed += missed.claimed
 
     def enter(self, update: Update) -> None:
@@ -56,7 +56,7 @@ class CommandResults:
         update.memory.claimed += self._claimed
         update.effects += new_commits(update.db, self._commits)
         turns.add_commits(update.db, self._session.id, self._commits)
-        enter(update.db, self._cases)
+        enter(update.db, self._entries)
 
 
 def results_of_command(session: Session, command: ShellCommand, task: str) -> CommandResults:

@@ -8,13 +8,14 @@ from clawd_wrap.agents.events import Answered, Reply
 from clawd_wrap.agents.referee import turns, wording
 from clawd_wrap.agents.referee.checks import Finding, check
 from clawd_wrap.agents.referee.claims import claim_of
-from clawd_wrap.agents.referee.evidence import gather, written_since
+from clawd_wrap.agents.referee.evidence import gather
 from clawd_wrap.agents.referee.prompts import speaks_of_removal
 from clawd_wrap.agents.referee.turns import Numbers, Turn
 from clawd_wrap.agents.referee.unseen_runs import last_unseen, suspects
 from clawd_wrap.agents.session_state import Memory
 from clawd_wrap.agents.transcripts import Activity
 from clawd_wrap.agents.update import PATIENCE, Update
+from clawd_wrap.ledger.snapshots import written_since
 from clawd_wrap.pet.projects import project_of
 from clawd_wrap.settings import load_settings
 from clawd_wrap.store import Db, reading, runs, writing

@@ -27,3 +27,8 @@ def _ask_platform() -> tuple[str, str]:
     if not all(os.path.isabs(os.environ.get(name, "")) for name in ("XDG_STATE_HOME", "XDG_CONFIG_HOME")):
         home_folder()  # names the cause where there is none
     return platformdirs.user_state_dir("clawd"), platformdirs.user_config_dir("clawd")
+
+
+def waiting_runs_folder() -> str:
+    """Mostly absent or empty, which every command checks without loading the ledger."""
+    return state_path("waiting")

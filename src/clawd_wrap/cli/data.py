@@ -22,16 +22,19 @@ from clawd_wrap.store.connection import damaged_copies
 def export_command(file: str | None, output: str | None) -> None:
     """Write pets, ledger and settings to one file.
 
-    Without FILE, or with -, they go to standard output. Run logs stay behind, and secrets are masked.
+    Without FILE, or with -, they go to standard output. Logs and snapshots stay behind, and secrets are masked.
     """
     destination = output or file or "-"
-    if destination == "-":
-        click.echo(export().decode(), nl=False)
-    elif not os.path.isdir(os.path.dirname(destination) or "."):
+    if not os.path.isdir(os.path.dirname(destination) or "."):
         raise ClawdError(f"cannot write {destination}: its folder does not exist")
+    data, left_out = export()
+    if destination == "-":
+        click.echo(data.decode(), nl=False)
     else:
-        write_atomically(destination, export(), durable=True)
+        write_atomically(destination, data, durable=True)
         click.echo("Exported. `clawd import FILE` takes it in on another machine.")
+    if left_out:
+        click.echo(f"clawd: to stay within 256 MiB, it lacks the oldest {plural(left_out, 'run')}", err=True)
 
 
 @click.command("import")
@@ -50,17 +53,19 @@ def import_command(file: IO[bytes]) -> None:
 def forget_command(yes: bool) -> None:
     """Delete all that is kept of this project.
 
-    Its runs, logs, fights, rules and chats go. The pet stays.
+    Its runs, logs, snapshots, fights, rules and chats go, for all of its branches and worktrees. The pet stays.
     """
     with looking() as (_, project):
-        question = f"Delete the runs, logs, fights and rules of {inert(project)}?"
+        question = f"Delete the runs, logs, snapshots, fights and rules of {inert(project)}?"
     if not (yes or can_ask()):
         raise ClawdError("nothing was deleted: there is no terminal to ask on, so pass --yes")
     if not (yes or click.confirm(question)):
         click.echo("Nothing was deleted.")
         return
     runs, logs = forget(project)
-    click.echo(f"Forgot {inert(project)}: {plural(runs, 'run')}, {plural(logs, 'log')}, its fights and its rules.")
+    click.echo(
+        f"Forgot {inert(project)}: {plural(runs, 'run')}, {plural(logs, 'log')}, its snapshots, fights and rules."
+    )
     for path in damaged_copies():
         click.echo(f"The damaged store {inert(path)} may still hold some of it; that file is yours to delete.")
 

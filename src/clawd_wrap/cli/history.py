@@ -3,13 +3,16 @@ import click
 from clawd_wrap.agents.referee import turns
 from clawd_wrap.agents.referee.turn_lines import dated_line, turn_fields
 from clawd_wrap.cli.screen import Screen, echo_json, json_option, looking, open_screen
+from clawd_wrap.compare.suite import Suite
 from clawd_wrap.game.pet import DAY
 from clawd_wrap.ledger import views
 from clawd_wrap.ledger.history import Fight, Filters, Story, fights_of, story_of
 from clawd_wrap.ledger.last import run_fields
-from clawd_wrap.store import runs
+from clawd_wrap.store import runs, suites
+from clawd_wrap.store.keys import SuiteKey
 from clawd_wrap.store.pruning import RUNS_KEPT
 from clawd_wrap.store.runs import RunRecord
+from clawd_wrap.worktree.position import location_of
 
 _FIGHTS_SHOWN = 5
 
@@ -37,7 +40,7 @@ def history_command(
 ) -> None:
     """List past runs and fights.
 
-    With TEST, part of a test's name, show when that test began to fail.
+    With TEST, part of a test's name, tell its story across renames and branches.
     """
     screen = open_screen()
     filters = Filters(boss, since=screen.now - days * DAY if days is not None else 0)
@@ -46,7 +49,7 @@ def history_command(
             raise click.UsageError("--turns goes only with --limit, --days and --json")
         _list_turns(filters.since, limit, screen, as_json)
     elif test:
-        _tell(story_of(_runs(filters), test), screen, as_json)
+        _tell(story_of(_runs(filters), test, _current_suites()), screen, as_json)
     else:
         found = _runs(filters)
         shown, fights = list(Filters(verdict=verdict).keep(found))[:limit], fights_of(found)[:limit]
@@ -55,7 +58,12 @@ def history_command(
 
 def _runs(filters: Filters) -> list[RunRecord]:
     with looking() as (db, project):
-        return list(filters.keep(runs.latest(db, project, RUNS_KEPT)))
+        return list(filters.keep(runs.in_repository(db, location_of(project).repository, RUNS_KEPT)))
+
+
+def _current_suites() -> dict[SuiteKey, Suite]:
+    with looking() as (db, project):
+        return {key: suites.load(db, key).suite for key in suites.keys_in(db, project)}
 
 
 def _list_runs(
@@ -72,8 +80,11 @@ def _list_runs(
 
 def _tell(story: Story, screen: Screen, as_json: bool) -> None:
     if as_json:
-        changes = [{"at": run.finished_at, "what": what, "command": run.command} for run, what in story.turns]
-        echo_json({"test": story.name, "failing_since": story.failing_since, "changes": changes})
+        changes = [
+            {"at": run.finished_at, "what": what, "command": run.command, "branch": run.branch, "commit": run.commit}
+            for run, what in story.turns
+        ]
+        echo_json({"test": story.name, "failing_since": story.failing_since, "flaky": story.flaky, "changes": changes})
     else:
         click.echo("\n".join(views.story_lines(story, screen.look, screen.now)))
 

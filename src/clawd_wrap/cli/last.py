@@ -4,8 +4,8 @@ from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.base.text import plural
 from clawd_wrap.cli.screen import echo_json, json_option, looking, open_screen
 from clawd_wrap.ledger.last import last_failures_of, last_fields, last_run
-from clawd_wrap.ledger.replay import failure_lines, log_lines
-from clawd_wrap.ledger.tree import changes_since
+from clawd_wrap.ledger.log_text import failure_lines, log_lines
+from clawd_wrap.ledger.snapshots import changes_since
 from clawd_wrap.ledger.views import last_lines
 
 _NO_RUN = "no test run is recorded for this project; start one with `clawd run -- COMMAND`"

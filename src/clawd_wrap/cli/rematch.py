@@ -30,18 +30,18 @@ def rematch_command(boss: str | None, yes: bool, dry_run: bool) -> None:
         click.echo("\n".join(map(_spell, plan.steps)))
     else:
         started = time.time()
-        _run(plan.steps, "--rematch")
-        if yes or _offer(plan.whole_suite, _news_since(started)):
+        _run(plan.steps)
+        if plan.whole_suite != plan.steps and (yes or _offer(plan.whole_suite, _news_since(started))):
             _run(plan.whole_suite)
 
 
-def _run(steps: list[Step], *options: str) -> None:
+def _run(steps: list[Step]) -> None:
     """Exits with the first status that is not 0. A step that a signal ended is the last."""
     first_failure = 0
     environments = [environment_for(step.original) for step in steps]  # before any step runs
     for step, environment in zip(steps, environments, strict=True):
         click.echo(click.style(f"$ {shorten(_spell(step), 300)}", dim=True), err=True)
-        status = run_wrapped(step.argv, step.cwd, *options, environment=environment)
+        status = run_wrapped(step.argv, step.cwd, environment=environment)
         first_failure = first_failure or status
         if status > 128:
             break

@@ -14,10 +14,9 @@ import click
 
 from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.cli.screen import Screen, json_option, open_screen, warn_of
-from clawd_wrap.ledger.digest import Digest
 from clawd_wrap.ledger.logs import RunLog
 from clawd_wrap.ledger.recording import enter
-from clawd_wrap.ledger.scanning import examine_scan
+from clawd_wrap.ledger.scanning import SavedFiles, prepare_scan
 from clawd_wrap.logs.log import Log
 from clawd_wrap.logs.runs import LoggedRun, call_of
 from clawd_wrap.logs.summary import as_json, total, with_reports_summed
@@ -79,10 +78,10 @@ def scan_command(files: tuple[str, ...], line: str, exit_code: int | None, as_js
     if not files and (sys.stdin is None or sys.stdin.isatty()):
         raise click.UsageError("name a log, or pipe one in")
     screen = open_screen()
-    digest, text = Digest(), RunLog(screen.settings)
-    log = Log(line, exit_code, raw=digest.feed, keep=text.feed)
+    saved, text = SavedFiles(), RunLog(screen.settings)
+    log = Log(line, exit_code, raw=saved.feed, keep=text.feed)
     for path in files or ["-"]:
-        _read(log, path, path if len(files) > 1 else "", screen)
+        saved.close_file(_read(log, path, path if len(files) > 1 else "", screen))
     runs = log.finish()
     unread = [f"cannot read {name or next(iter(files), 'standard input')}: {why}" for name, why in log.unread.items()]
     if unread and not runs:
@@ -90,15 +89,18 @@ def scan_command(files: tuple[str, ...], line: str, exit_code: int | None, as_js
     warn_of(f"{problem}; so nothing here counts as a pass" for problem in unread)
     click.echo(_json(runs, line, exit_code, list(log.unread)) if as_json else "\n".join(_view(runs, screen)))
     if runs and not dry_run:
-        news = _record(runs, digest.key, text, screen)
+        news = _record(runs, saved, text, screen)
         if not as_json:
             click.echo("\n".join(["", *news]))
 
 
-def _read(log: Log, path: str, job: str, screen: Screen) -> None:
+def _read(log: Log, path: str, job: str, screen: Screen) -> float:
+    """Returns when the file was written."""
     try:
         with click.open_file(path, "rb") as file, progress(file, screen.look) as advance:
             log.read(file, job, advance)
+            status = os.fstat(file.fileno())
+            return status.st_mtime if stat.S_ISREG(status.st_mode) else time.time()
     except IsADirectoryError as error:
         pattern = os.path.join(path, "*")
         raise ClawdError(f"cannot read {path}: it is a folder; name its files, as in {pattern}") from error
@@ -124,10 +126,13 @@ def _view(runs: list[LoggedRun], screen: Screen) -> list[str]:
     return lines or ["No test run in this log."]
 
 
-def _record(runs: list[LoggedRun], key: str, text: RunLog, screen: Screen) -> list[str]:
-    cases = examine_scan(runs, cwd=os.getcwd(), now=time.time(), key=key, log=text.save())
+def _record(runs: list[LoggedRun], saved: SavedFiles, text: RunLog, screen: Screen) -> list[str]:
+    now, key = time.time(), saved.digest.key
+    entries = prepare_scan(
+        runs, cwd=os.getcwd(), now=now, key=key, log=text.save(), written_at=min(saved.written_at, now)
+    )
     with writing() as db:
-        records = enter(db, cases)
+        records = enter(db, entries)
     if not records:
         return [screen.look.paint("This log was counted before; the ledger is unchanged.", dim=True)]
     return after_run(records, screen.settings, screen.look, screen.columns)

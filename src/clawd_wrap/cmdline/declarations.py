@@ -36,6 +36,11 @@ def bosses() -> list[str]:
     return list(dict.fromkeys(boss for offer in offers() for boss, _ in offer.manifests))
 
 
+def commands_of(boss: str) -> list[Command]:
+    own = (each for offer in offers() if boss in dict(offer.manifests) for each in offer.commands())
+    return [each for each in own if isinstance(each, Command) and each.boss == boss]
+
+
 def manifests(boss: str) -> tuple[str, ...]:
     """File names or globs that mark the root of a suite of this runner."""
     lists = (names for offer in offers() for owner, names in offer.manifests if owner == boss)

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from clawd_wrap.compare.suite import FailingTest
 
@@ -15,7 +15,13 @@ def are_nested(root: str, other: str) -> bool:
     return outer != inner and inner.startswith(posixpath.join(outer, ""))
 
 
-def twins(root: str, tests: Iterable[FailingTest], other_root: str, others: Iterable[FailingTest]) -> set[str]:
+def twins(
+    root: str,
+    tests: Iterable[FailingTest],
+    other_root: str,
+    others: Iterable[FailingTest],
+    exists: Callable[[str], bool],
+) -> set[str]:
     """The names of those `others` that are among `tests`.
 
     The outer suite puts a folder, a package or a member in front of the inner one's name, or nothing.
@@ -24,11 +30,11 @@ def twins(root: str, tests: Iterable[FailingTest], other_root: str, others: Iter
     files: defaultdict[str, set[str | None]] = defaultdict(set)
     for test in tests:
         for name in _tails(test.failure.name) if is_outer else [test.failure.name]:
-            files[name].add(_file(root, test))
+            files[name].add(_file(root, test, exists))
 
     def is_twin(test: FailingTest) -> bool:
         names = [test.failure.name] if is_outer else _tails(test.failure.name)
-        own_file = _file(other_root, test)
+        own_file = _file(other_root, test, exists)
         return any(not (file and own_file) or file == own_file for name in names for file in files.get(name, ()))
 
     return {test.failure.name for test in others if is_twin(test)}
@@ -40,8 +46,7 @@ def _tails(name: str) -> list[str]:
     return [name, *(name[qualifier.end() :] for qualifier in qualifiers)]
 
 
-def _file(root: str, test: FailingTest) -> str | None:
-    """None where the runner named no file, or one that does not hold the test when taken from `root`."""
-    if not test.failure.file or (test.in_source and test.in_source.state == "missing"):
-        return None
-    return posixpath.normpath(posixpath.join(root, test.failure.file))
+def _file(root: str, test: FailingTest, exists: Callable[[str], bool]) -> str | None:
+    """None where the runner named no file, or one that is not there when taken from `root`."""
+    path = test.failure.file and posixpath.normpath(posixpath.join(root, test.failure.file))
+    return path if path and exists(path) else None

@@ -1,37 +1,46 @@
-"""What the ledger knows about one suite: a project, a runner and a suite root."""
+"""What the ledger knows about one suite: a repository, a branch, a runner and a suite root."""
 
 from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from clawd_wrap.compare.coverage import count_distinct
-from clawd_wrap.sdk.outcome import Failure, Outcome
+from clawd_wrap.compare.selections import count_distinct
+from clawd_wrap.sdk.outcome import Failure
 from clawd_wrap.sdk.selection import Selection
+
+THIS_RUN = 0
+"""Stands for the id of the run that is being entered, until the store has given it one."""
 
 _NOTHING: Mapping[Any, Any] = MappingProxyType({})
 
 
-class Sighting(NamedTuple):
-    """A test, looked up in its file."""
+class Seen(NamedTuple):
+    """When a result was seen, and on which code. None is unknown."""
 
-    state: str
-    """One of "live", "skipped" and "missing"."""
-    tests_in_file: int = 0
-
-    @property
-    def live(self) -> bool:
-        return self.state == "live"
+    at: float = 0
+    """The start of the run."""
+    snapshot: str | None = None
+    commit: str | None = None
+    run: int | None = None
 
 
 class FailingTest(NamedTuple):
     failure: Failure
+    """With its latest cause, less the report, which is kept beside the run's log."""
     selections: frozenset[Selection]
     """Every selection that it failed under."""
     since: float
-    tree: str | None = None
-    """The work tree on which it last failed."""
-    in_source: Sighting | None = None
-    """What its file showed then."""
+    failed: Seen = Seen()
+    """The last time."""
+    passed: Seen | None = None
+    origin: str | None = None
+    """Either "yours", or "inherited" if it also fails on the base branch or without the edits."""
+    paid: bool = False
+    """Its fix has been paid in a suite above or below this one."""
+
+    @property
+    def name(self) -> str:
+        return self.failure.name
 
 
 class Attempt(NamedTuple):
@@ -44,23 +53,49 @@ class Attempt(NamedTuple):
     """Passed plus failed, when it last finished."""
     unnamed: int = 0
     """Failures that it counted but did not name."""
-    tree: str | None = None
+    seen: Seen = Seen()
+    folder: str = "."
+    """Where the command was typed, from the top of the work tree."""
+    failed: int = 0
+    skipped: int = 0
+    narrowed: bool = False
+    roots: tuple[str, ...] = ()
+    unreached: tuple[str, ...] = ()
+    shifting: bool = False
+
+    @property
+    def total(self) -> int | None:
+        return None if self.ran is None else self.ran + self.skipped
+
+
+class Cleared(NamedTuple):
+    """How a test left the failing set."""
+
+    seen: Seen
+    passed: bool
+
+
+class Flaky(NamedTuple):
+    flips: int = 0
+    """How often its result changed on one snapshot."""
+    retries: int = 0
+    """How often it passed only when the runner tried it again."""
+    last_at: float = 0
 
 
 class Suite(NamedTuple):
     failing: Mapping[str, FailingTest] = _NOTHING
     attempts: Mapping[Selection, Attempt] = _NOTHING
     """Oldest first."""
-    peak: int = 0
-    """The boss's peak HP; 0 when no boss is out."""
-    unpaid: int = 0
-    """HP that this boss lost to tests that paid nothing."""
-    fought_at: float = 0
+    unloaded: Mapping[str, FailingTest] = _NOTHING
+    """The files and packages that do not load. The name is empty for the whole suite."""
+    cleared: Mapping[str, Cleared] = _NOTHING
+    """The tests that most recently stopped failing."""
     flips: Mapping[str, str] = _NOTHING
-    """Tests whose result has flipped once, each with the work tree on which it did."""
-    flaky: frozenset[str] = frozenset()
-    paid: frozenset[str] = frozenset()
-    """Failing tests whose fix has been paid in a suite above or below this one."""
+    """Tests whose result has flipped, each with the snapshot on which it did."""
+    flaky: Mapping[str, Flaky] = _NOTHING
+    latest: Seen = Seen()
+    """The newest run that counted."""
 
     @property
     def unnamed(self) -> int:
@@ -69,39 +104,3 @@ class Suite(NamedTuple):
     @property
     def hp(self) -> int:
         return len(self.failing) + self.unnamed
-
-
-class Round(NamedTuple):
-    """One run, with its paths and names rebased onto the suite root."""
-
-    outcome: Outcome
-    selection: Selection = Selection()
-    command: str = ""
-    tree: str | None = None
-    """A fingerprint of the work tree, if known."""
-    in_source: Mapping[str, Sighting] = _NOTHING
-    """The tests that were looked up in their files."""
-    afresh: bool = False
-    """The first run after a switch to another line of work."""
-    rematch: bool = False
-    """It reran only the failing tests, which says nothing of the others."""
-
-    @property
-    def failed(self) -> int:
-        return max(self.outcome.failed or 0, len(self.outcome.failures))
-
-    @property
-    def clean(self) -> bool:
-        return self.outcome.verdict == "passed" and not self.failed and not self.outcome.exit
-
-    @property
-    def decides(self) -> bool:
-        """False for a run that crashed, was interrupted or ran no test."""
-        return self.clean or (self.outcome.verdict == "failed" and self.failed > 0)
-
-    @property
-    def ran(self) -> int | None:
-        outcome = self.outcome
-        if outcome.passed is None or not outcome.complete:
-            return None
-        return outcome.passed + self.failed if outcome.tests_run is None else outcome.tests_run

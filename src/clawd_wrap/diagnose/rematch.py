@@ -2,21 +2,22 @@
 
 import os
 from collections import defaultdict
+from collections.abc import Collection
 from itertools import takewhile
 from typing import NamedTuple
 
 from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.base.secrets import MARK
 from clawd_wrap.cmdline.detect import detect_argv
-from clawd_wrap.compare.coverage import covers, holds
-from clawd_wrap.compare.suite import FailingTest
+from clawd_wrap.compare.selections import covers, holds
+from clawd_wrap.compare.suite import FailingTest, Suite
 from clawd_wrap.diagnose.replay import was_run_here
-from clawd_wrap.ledger.sources import sightings
+from clawd_wrap.ledger.lookups import gone_from_code
 from clawd_wrap.registry.plugins import installed
 from clawd_wrap.sdk.outcome import Failure
 from clawd_wrap.store import Db, runs, suites
+from clawd_wrap.store.keys import SuiteKey
 from clawd_wrap.store.runs import RunRecord
-from clawd_wrap.store.suites import SuiteKey
 
 _RUNS_SEARCHED = 300
 _ARGUMENT_BYTES = 100_000  # Linux refuses a single argument over 128 KiB
@@ -40,36 +41,47 @@ def plan_rematch(db: Db, project: str, boss: str | None) -> Rematch | None:
     """For the latest suite that has failing tests; None if there is none."""
     for key in suites.keys_in(db, project):
         suite = suites.load(db, key).suite
-        if suite.hp and (boss or key.boss).upper() == key.boss.upper():
-            if not suite.failing:
+        if (suite.hp or suite.unloaded) and (boss or key.boss).upper() == key.boss.upper():
+            if not (suite.failing or suite.unloaded):
                 raise ClawdError(f"{key.boss} counted its failures but did not name them, so rerun the whole suite")
-            return _plan(key, list(suite.failing.values()), _replayable(db, key))
+            return _plan(key, project, suite, _replayable(db, key, project))
     return None
 
 
 def passed_since(db: Db, project: str, moment: float) -> bool:
     """There was a run since then, and each was green."""
     recent = takewhile(lambda run: run.finished_at >= moment, runs.latest(db, project, _RUNS_SEARCHED))
-    return {run.outcome.verdict for run in recent} == {"passed"}
+    return {"passed" if run.is_gated else run.outcome.verdict for run in recent} == {"passed"}
 
 
-def _replayable(db: Db, key: SuiteKey) -> list[RunRecord]:
+def _replayable(db: Db, key: SuiteKey, project: str) -> list[RunRecord]:
     """Whole-suite runs first, then the latest. Only what clawd itself ran: never a command from a log or an import."""
-    mine = [run for run in runs.latest(db, key.project, _RUNS_SEARCHED) if (run.boss, run.root) == (key.boss, key.root)]
+    mine = [
+        run
+        for run in runs.latest(db, project, _RUNS_SEARCHED)
+        if (run.boss, run.root) == (key.boss, key.folder(project))
+    ]
     ran = [run for run in mine if was_run_here(run) and run.result.event != "nothing"]
     return sorted(ran, key=lambda run: (run.variables is None, bool(run.selection.filters), bool(run.selection.paths)))
 
 
-def _plan(key: SuiteKey, tests: list[FailingTest], candidates: list[RunRecord]) -> Rematch:
+def _plan(key: SuiteKey, project: str, suite: Suite, candidates: list[RunRecord]) -> Rematch:
+    tests = [
+        *suite.unloaded.values(),
+        *(test for test in suite.failing.values() if test.failure.file not in suite.unloaded),
+    ]
     groups: defaultdict[int, list[Failure]] = defaultdict(list)
     for test in tests:
         index = next((index for index, run in enumerate(candidates) if _includes(run, test)), None)
         if index is None:
             raise ClawdError(f"these failures did not come from `clawd run`, so run {key.boss} through it once first")
         groups[index].append(test.failure)
-    gone = _gone_from_their_files(key.root, tests)
+    gone = gone_from_code(project, key, tests)  # asking for one of these would stop some runners before any test
     left = {index: [failure for failure in failures if failure.name not in gone] for index, failures in groups.items()}
-    steps = [step for index, failures in left.items() if failures for step in _steps(candidates[index], failures)]
+    unnamed = {name for name, part in suite.unloaded.items() if not part.failure.file}
+    steps = [
+        step for index, failures in left.items() if failures for step in _steps(candidates[index], failures, unnamed)
+    ]
     if not steps:
         raise ClawdError("the failing tests are no longer in their files, so rerun the whole suite")
     return Rematch(key, steps, [_as_it_was(candidates[index]) for index in groups])
@@ -79,18 +91,13 @@ def _as_it_was(run: RunRecord) -> Step:
     return Step(run.cwd, run.argv, run)
 
 
-def _gone_from_their_files(root: str, tests: list[FailingTest]) -> set[str]:
-    """Asking for one of these would stop some runners before they run any test."""
-    seen = sightings(root, (test.failure for test in tests if test.in_source and test.in_source.live))
-    return {name for name, sighting in seen.items() if sighting.state == "missing"}
-
-
 def _includes(run: RunRecord, test: FailingTest) -> bool:
     return any(covers(run.selection, selection) for selection in test.selections) or holds(run.selection, test.failure)
 
 
-def _steps(run: RunRecord, failures: list[Failure]) -> list[Step]:
-    if any(MARK in failure.name for failure in failures):  # the runner knows it by another name
+def _steps(run: RunRecord, failures: list[Failure], no_file: Collection[str]) -> list[Step]:
+    # The runner knows a masked name by another, and what does not load may be a package or the whole suite.
+    if any(MARK in failure.name or failure.name in no_file for failure in failures):
         return [_as_it_was(run)]
     found = detect_argv(run.argv)
     invocation = next((each for each in found if each.boss == run.boss), next(iter(found), None))

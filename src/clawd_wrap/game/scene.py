@@ -31,6 +31,8 @@ class Boss(NamedTuple):
     hp: int
     max_hp: int
     fought_at: float
+    unloaded: int = 0
+    """How many of its files or packages do not load. Then it is out even without HP."""
     live: Live | None = None
 
 

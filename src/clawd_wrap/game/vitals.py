@@ -36,6 +36,8 @@ class Signals(NamedTuple):
     files: int | None = None
     stale_branches: int | None = None
     unpushed: int | None = None
+    unloaded: int | None = None
+    """Test files, packages or suites that do not load."""
 
 
 class Vitals(NamedTuple):
@@ -87,6 +89,8 @@ def health(signals: Signals) -> int | None:
 
 
 def _tests_score(signals: Signals) -> float | None:
+    if signals.unloaded:
+        return _WORST_WHILE_RED if signals.failing else _BEST_WHILE_RED
     if not signals.failing:
         return None if signals.failing is None else 100
     if signals.tests is None:

@@ -1,11 +1,14 @@
 """Past runs, grouped into fights or followed for one test."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.base.text import shorten
-from clawd_wrap.ledger.last import pick_failure
+from clawd_wrap.compare.suite import Suite
+from clawd_wrap.ledger.last import ambiguous, matching
+from clawd_wrap.sdk.outcome import Failure
+from clawd_wrap.store.keys import SuiteKey
 from clawd_wrap.store.runs import RunRecord
 
 _FAILING = "began to fail"
@@ -46,6 +49,7 @@ class Fight(NamedTuple):
         first = self.rounds[0]
         return {
             "boss": first.boss,
+            "branch": self.rounds[-1].branch,
             "started_at": first.finished_at,
             "duration": self.duration,
             "hp": self.hp,
@@ -57,52 +61,86 @@ class Fight(NamedTuple):
 def fights_of(newest_first: Iterable[RunRecord]) -> list[Fight]:
     """Newest first."""
     fights: list[Fight] = []
-    going: dict[tuple[str, str], Fight] = {}
+    going: dict[tuple[str, str, float | str], Fight] = {}
     for run in reversed(list(newest_first)):
-        suite = (run.boss, run.root)
+        by_place = (run.boss, run.key.root, run.project)  # all that store format 1 tells a fight by
+        which = by_place if run.result.fight is None else (run.boss, run.key.root, run.result.fight)
         if run.result.event == "appeared":
-            going[suite] = Fight([run])
-            fights.append(going[suite])
-        elif run.result.event in ("fought", "ko", "fled") and suite in going:
-            going[suite].rounds.append(run)
+            going.pop(by_place, None)
+            going[which] = Fight([run])
+            fights.append(going[which])
+        elif run.result.max_hp and run.result.event != "nothing" and (fight := going.get(which, going.get(by_place))):
+            fight.rounds.append(run)
     return fights[::-1]
 
 
 class Story(NamedTuple):
-    """What happened to one test."""
+    """What happened to one test, under all its names and on all branches."""
 
     name: str
+    """The latest."""
     turns: list[tuple[RunRecord, str]]
-    """Oldest first: each run that changed its state, with a word from `_what_became_of`."""
-
-    @property
-    def failing_since(self) -> float | None:
-        run, what = self.turns[-1]
-        return run.finished_at if what == _FAILING else None
+    """Oldest first: each run that changed its state on a branch, with a word from `_what_became_of`."""
+    failing_since: float | None
+    """On the current branch."""
+    flaky: bool
 
 
-def story_of(newest_first: Iterable[RunRecord], words: str) -> Story:
-    runs = [run for run in newest_first if run.result.event != "nothing"]
-    failures = {failure.name: failure for run in runs for failure in run.outcome.failures if words in failure.name}
-    failure = pick_failure(tuple(failures.values()), words)
-    if failure is None:
+def story_of(newest_first: Iterable[RunRecord], words: str, current: Mapping[SuiteKey, Suite]) -> Story:
+    """`current` holds the suites of the branch that is checked out."""
+    runs = [run for run in reversed(list(newest_first)) if run.result.event != "nothing"]
+    names = _names_of(runs, words)
+    homes = {run.key[2:] for run in runs if not names.isdisjoint(run.outcome.failing)}
+    runs = [run for run in runs if run.key[2:] in homes]
+    known = [suite for key, suite in current.items() if key[2:] in homes]
+    since = [suite.failing[name].since for suite in known for name in names if name in suite.failing]
+    latest = next(name for run in reversed(runs) for name in _given(run) if name in names)
+    flaky = any(name in suite.flaky for suite in known for name in names)
+    return Story(latest, _turns(runs, names), min(since, default=None), flaky)
+
+
+def _names_of(runs: list[RunRecord], words: str) -> set[str]:
+    given = dict.fromkeys(name for run in runs for name in _given(run) if words in name)
+    matches = matching(tuple(map(Failure, given)), words)
+    if not matches:
         raise ClawdError(f"no test named like {shorten(words, 80)!r} has failed in this project's recorded runs")
-    homes = {(run.boss, run.root) for run in runs if failure.name in run.outcome.failing}
+    names, moves = {matches[0].name}, [set(pair) for run in runs for pair in _moves(run)]
+    for pair in (*moves, *reversed(moves), *moves):
+        names |= pair if pair & names else set()
+    if any(failure.name not in names for failure in matches):
+        raise ambiguous(matches, words)
+    return names
+
+
+def _given(run: RunRecord) -> list[str]:
+    return [*run.outcome.failing, *(new for _, new in _moves(run))]
+
+
+def _moves(run: RunRecord) -> list[tuple[str, str]]:
+    return [*run.result.renamed, *((name, each.new_name) for name, each in run.result.judgements if each.new_name)]
+
+
+def _turns(runs: list[RunRecord], names: set[str]) -> list[tuple[RunRecord, str]]:
     turns: list[tuple[RunRecord, str]] = []
-    for run in (run for run in reversed(runs) if (run.boss, run.root) in homes):
-        what = _what_became_of(failure.name, run, was_failing=bool(turns) and turns[-1][1] == _FAILING)
-        if what and (not turns or turns[-1][1] != what):
+    states: dict[str, str] = {}
+    for run in runs:
+        what, before = _what_became_of(names, run), states.get(run.key.branch)
+        if what == _FAILING and before is None and not names.isdisjoint(run.result.still.names) and turns:
+            states[run.key.branch] = before = what  # the branch took the failure over from another
+        if what and (what != before or what == "renamed"):
             turns.append((run, what))
-    return Story(failure.name, turns)
+            states[run.key.branch] = _FAILING if what == "renamed" else what
+    return turns
 
 
-def _what_became_of(name: str, run: RunRecord, *, was_failing: bool) -> str:
-    if name in run.outcome.failing:
-        return _FAILING
-    if name in run.result.fixed.names:
-        return "fixed"
-    if name in run.result.vanished.names:
-        return "vanished"
-    if name in dict(run.result.renamed):
-        return "renamed"
-    return "other branch" if was_failing and run.result.afresh else ""
+def _what_became_of(names: set[str], run: RunRecord) -> str:
+    result = run.result
+    states = {
+        "flaky": result.flaky,
+        "renamed": [old for old, _ in result.renamed],
+        _FAILING: run.outcome.failing,
+        "fixed": result.fixed.names,
+        "rewritten": result.rewritten.names,
+        "vanished": result.vanished.names,
+    }
+    return next((what for what, tests in states.items() if not names.isdisjoint(tests)), "")

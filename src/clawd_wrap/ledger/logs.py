@@ -1,26 +1,37 @@
-"""Each run's output, kept private and capped in size and age."""
+"""Each run's output and its failures' reports, kept private and capped in size and age."""
 
+import json
 import os
 import re
 import time
+import zlib
+from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 
 from clawd_wrap.base.files import write_atomically
 from clawd_wrap.base.folders import state_path
 from clawd_wrap.base.secrets import hide, secret_values
 from clawd_wrap.game.pet import DAY
-from clawd_wrap.settings import Settings
+from clawd_wrap.pet.projects import work_tree
+from clawd_wrap.sdk.outcome import Failure
+from clawd_wrap.settings import Settings, load_settings
 
 LOGS_KEPT = 100
+"""For each project."""
+LOGS_KEPT_IN_ALL = 1000
+
+_REPORTS = ".reports"
 _HEAD_SHARE = 8
-_NAME = r"[0-9]{10,20}-[0-9a-f]{4}\.log"
+_NAME = r"[0-9]{10,20}-(?:[0-9a-f]{8})?[0-9a-f]{4}\.log"  # the time, the project, and chance
 
 
 class RunLog:
     """Holds the start and the end of the output in bounded memory; failures are reported near the end."""
 
     def __init__(self, settings: Settings, command: str = "") -> None:
-        self._command = command
+        self._command, folder = command, os.getcwd()
+        self._project = f"{zlib.crc32(os.fsencode(work_tree(folder) or folder)):08x}"
         self._days = None if settings.problems else settings.whole("log_days")
         self._limit = settings.whole("log_limit_kb") * 1024 if settings.flag("logs") else 0
         self._kept = bytearray()
@@ -41,7 +52,7 @@ class RunLog:
 
     def _write(self) -> str | None:
         self._trim()
-        name, data = f"{time.time_ns()}-{os.urandom(2).hex()}.log", self._masked()
+        name, data = f"{time.time_ns()}-{self._project}{os.urandom(2).hex()}.log", self._masked()
         self._kept, self._dropped = bytearray(), 0
         try:
             write_atomically(state_path("logs", name), data)
@@ -74,12 +85,41 @@ def read_log(name: str | None) -> bytes | None:
         return None
 
 
+def save_reports(log: str | None, failures: Sequence[Failure], command: str) -> None:
+    """Beside the log, which may have been cut, and within the same limit."""
+    reports = [(each.name, each.cause.report) for each in failures if each.cause and each.cause.report]
+    if not (log and reports):
+        return
+    values, room, lines = secret_values(os.environ, command), load_settings().whole("log_limit_kb") * 1024, []
+    for name, report in reports:
+        line = json.dumps([name, hide(report, values)]) + "\n"
+        if (room := room - len(line)) < 0:
+            break
+        lines.append(line)
+    with suppress(OSError):  # the suites of one command share its log
+        write_atomically(
+            state_path("logs", log + _REPORTS), (read_log(log + _REPORTS) or b"") + "".join(lines).encode()
+        )
+
+
+def read_reports(log: str | None) -> dict[str, str]:
+    """By the test's name, or that of the file which did not load."""
+    with suppress(ValueError):
+        return dict(map(json.loads, (read_log(f"{log}{_REPORTS}") or b"").splitlines()))
+    return {}
+
+
 def remove_logs_except(kept: set[str]) -> int:
     doomed = [name for name in _saved() if name not in kept]
     for name in doomed:
-        with suppress(FileNotFoundError):
-            os.unlink(state_path("logs", name))
+        _remove(name)
     return len(doomed)
+
+
+def _remove(name: str) -> None:
+    for file in (name + _REPORTS, name):
+        with suppress(FileNotFoundError):
+            os.unlink(state_path("logs", file))
 
 
 def _hidden(output: bytearray, values: list[str]) -> bytes:
@@ -97,8 +137,12 @@ def _saved() -> list[str]:
 
 
 def _prune(days: int, latest: str | None) -> None:
-    oldest = time.time() - days * DAY
-    for number, name in enumerate(sorted(_saved(), key=lambda name: name != latest)):
+    oldest, kept = time.time() - days * DAY, Counter[str]()
+    for name in sorted(_saved(), key=lambda name: name != latest):
+        project = name.partition("-")[2][: -len("0000.log")]
         with suppress(OSError):
-            if number >= LOGS_KEPT or os.path.getmtime(state_path("logs", name)) < oldest:
-                os.unlink(state_path("logs", name))
+            is_surplus = kept[project] >= LOGS_KEPT or kept.total() >= LOGS_KEPT_IN_ALL
+            if is_surplus or os.path.getmtime(state_path("logs", name)) < oldest:
+                _remove(name)
+            else:
+                kept[project] += 1

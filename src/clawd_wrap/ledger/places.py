@@ -9,6 +9,7 @@ from clawd_wrap.cmdline.declarations import manifests
 from clawd_wrap.pet.projects import upwards, work_tree
 from clawd_wrap.sdk.outcome import Failure, Outcome
 from clawd_wrap.sdk.selection import Selection
+from clawd_wrap.worktree.position import Location, location_of
 
 
 class Place(NamedTuple):
@@ -17,6 +18,10 @@ class Place(NamedTuple):
     folder: str
     """Where the runner worked."""
     has_manifest: bool
+
+    @property
+    def location(self) -> Location:
+        return location_of(self.project)
 
 
 def locate(folder: str, boss: str) -> Place:
@@ -61,13 +66,20 @@ def rebase_outcome(outcome: Outcome, place: Place) -> Outcome:
         name = moved(file) + name[len(file) :] if file and name.startswith(file) else name
         return failure._replace(name=name, file=file and moved(file), unit=failure.unit and moved(failure.unit))
 
+    def rebase_part(part: Failure) -> Failure:
+        is_file = os.path.isfile(os.path.join(place.folder, part.name))
+        return part._replace(name=moved(part.name), file=moved(part.name)) if is_file else part
+
     outcome = outcome._replace(failures=tuple(map(rebase_failure, outcome.failures)))
+    outcome = outcome._replace(unloaded=tuple(map(rebase_part, outcome.unloaded)))
     outcome = outcome._replace(finished_units=frozenset(map(moved, outcome.finished_units)))
     if place.folder == place.root:
         return outcome
     return outcome._replace(
         passed_names=frozenset(map(rename, outcome.passed_names)),
         skipped_names=frozenset(map(rename, outcome.skipped_names)),
+        unreached=tuple(map(rename, outcome.unreached)),
+        retried=tuple(map(rename, outcome.retried)),
     )
 
 

@@ -2,69 +2,42 @@
 
 from collections.abc import Iterable
 
-from clawd_wrap.compare.nesting import are_nested, twins
 from clawd_wrap.compare.result import Result
-from clawd_wrap.compare.suite import FailingTest
-from clawd_wrap.game.fight import effect_of, fight, payable
-from clawd_wrap.ledger.examining import Case, placed
-from clawd_wrap.ledger.once import is_new
-from clawd_wrap.ledger.reports import note_run_time
+from clawd_wrap.game.fight import effect_of
+from clawd_wrap.ledger.duplicates import is_new
+from clawd_wrap.ledger.entries import Entry
+from clawd_wrap.ledger.payments import note_payment
 from clawd_wrap.ledger.run import Run
+from clawd_wrap.ledger.snapshots import note_run_time
 from clawd_wrap.pet.feeding import feed
 from clawd_wrap.settings import load_settings
 from clawd_wrap.store import Db, runs, suites
 from clawd_wrap.store.pruning import prune
 from clawd_wrap.store.runs import RunRecord
-from clawd_wrap.store.suites import StoredSuite, SuiteKey
 
 
-def enter(db: Db, cases: Iterable[Case]) -> list[RunRecord]:
-    """The new entries: none for a run that was counted before."""
-    return [_enter(db, case) for case in cases if is_new(db, case.run, case.key)]
+def enter(db: Db, entries: Iterable[Entry]) -> list[RunRecord]:
+    """The new records: none for a run that was counted before."""
+    return [_enter(db, entry) for entry in entries if is_new(db, entry.run, entry.key.boss, entry.place.project)]
 
 
 def unrecorded(run: Run) -> RunRecord:
     """What can be said of a run without the store. Its id is 0."""
-    return _entry(placed(run), Result())
+    return Entry(run).record(Result())
 
 
-def _enter(db: Db, case: Case) -> RunRecord:
-    project, now = case.place.project, case.run.finished_at
-    result = _fight(db, case)
-    meal = feed(db, project, [effect_of(result)], now)
-    entry = runs.add(db, _entry(case, result)._replace(new_level=meal.new_level, hatched=meal.hatched))
-    note_run_time(db, entry)
+def _enter(db: Db, entry: Entry) -> RunRecord:
+    project, now = entry.place.project, entry.run.finished_at
+    decision = entry.decision(db)
+    meal = feed(db, project, [effect_of(decision.result)], now)
+    record = entry.record(decision.result)._replace(new_level=meal.new_level, hatched=meal.hatched)
+    runs.bring_back_future(db, record.repository, record.started_at)
+    record = runs.add(db, record)
+    if decision.stored:
+        suites.save(db, entry.key, decision.stored, record.id)
+    if decision.paid:
+        note_payment(db, entry.key, project, decision.paid, decision.seen)
+    note_run_time(db, record)
     if not load_settings().problems:
-        prune(db, entry.id, now)
-    return entry
-
-
-def _entry(case: Case, result: Result) -> RunRecord:
-    shared = {name: value for name, value in case.run._asdict().items() if name in RunRecord._fields}
-    return RunRecord(case.place.project, case.place.root, result=result, **shared)
-
-
-def _fight(db: Db, case: Case) -> Result:
-    stored = suites.load(db, case.key)
-    unchanged = Result(hp=stored.suite.hp, max_hp=stored.suite.peak)
-    if not case.played.decides:
-        suites.save(db, case.key, stored._replace(has_manifest=case.place.has_manifest))
-        return unchanged
-    shift = case.shift_since(stored)
-    if shift.stashed:
-        return unchanged._replace(stashed=True)
-    suite, result = fight(stored.suite, case.played._replace(afresh=shift.switched), case.run.finished_at)
-    session = case.run.session or stored.session
-    suites.save(db, case.key, StoredSuite(suite, case.place.has_manifest, session, *case.position))
-    if result.xp:
-        _mark_paid(db, case.key, [stored.suite.failing[name] for name in payable(stored.suite, result)])
-    return result
-
-
-def _mark_paid(db: Db, key: SuiteKey, fixed: list[FailingTest]) -> None:
-    """Tells the suites above and below this one, whose bosses may hold the same tests."""
-    for other in suites.failing_under(db, key.boss):
-        if are_nested(key.root, other.root):
-            stored = suites.load(db, other)
-            if same := twins(key.root, fixed, other.root, stored.suite.failing.values()):
-                suites.save(db, other, stored._replace(suite=stored.suite._replace(paid=stored.suite.paid | same)))
+        prune(db, record.id, now)
+    return record

@@ -15,12 +15,12 @@ from typing import Any, Literal, Union, get_args, get_origin
 
 from clawd_wrap.base import faults
 from clawd_wrap.base.files import write_atomically
-from clawd_wrap.ledger.examining import examine
+from clawd_wrap.ledger.entries import prepare
+from clawd_wrap.ledger.places import locate
 from clawd_wrap.ledger.recording import enter
-from clawd_wrap.ledger.run import Run
+from clawd_wrap.ledger.run import Run, decode_run, encode_run
+from clawd_wrap.ledger.snapshots import snapshot_since
 from clawd_wrap.store import StoreError, writing
-from clawd_wrap.store.runs import decode_outcome, encode_outcome
-from clawd_wrap.store.suites import decode_selection
 
 FILE_LIMIT = 32 << 20
 _FILES_AT_ONCE = 100
@@ -29,7 +29,7 @@ _FILE_NAME = r"[0-9]+-[0-9a-f]{8}\.json"
 
 def spool(folder: str, run: Run) -> None:
     run = run.masked()._replace(argv=(), variables=None)
-    fields = run._asdict() | {"outcome": encode_outcome(run.outcome)}
+    fields = encode_run(run)
     write_atomically(os.path.join(folder, f"{time.time_ns()}-{os.urandom(4).hex()}.json"), json.dumps(fields).encode())
 
 
@@ -56,9 +56,9 @@ def _take(folder: int, name: str, session: str, now: float) -> None:
         run = _unspool(_read(folder, name))
         # No argv and no log: nothing that the sandbox wrote is ever run or opened outside it.
         run = run._replace(source="wrapper", session=session, argv=(), variables=None, log=None, key=f"spool {name}")
-        cases = examine([run._replace(finished_at=min(run.finished_at, now))])
+        entries = prepare([_with_snapshot(run._replace(finished_at=min(run.finished_at, now), started_at=None))])
         with writing(patience=5) as db:
-            enter(db, cases)
+            enter(db, entries)
     except FileNotFoundError:  # another hook was quicker
         return
     except StoreError:
@@ -67,6 +67,12 @@ def _take(folder: int, name: str, session: str, now: float) -> None:
         faults.log(f"the spooled run {name} was dropped: {faults.describe(error)}")
     with suppress(OSError):
         os.unlink(name, dir_fd=folder)
+
+
+def _with_snapshot(run: Run) -> Run:
+    """The sandbox could not write one."""
+    location = locate(os.path.join(run.cwd, run.folder), run.outcome.boss or "").location
+    return run._replace(snapshot=snapshot_since(location, run.start) if run.duration else None)
 
 
 def _read(folder: int, name: str) -> bytes:
@@ -78,15 +84,11 @@ def _read(folder: int, name: str) -> bytes:
 
 
 def _unspool(data: bytes) -> Run:
-    fields = json.loads(data)
-    run = Run(**fields)._replace(
-        outcome=decode_outcome(fields["outcome"]),
-        selection=decode_selection(fields["selection"]),
-        argv=tuple(fields["argv"]),
-        aliases=tuple(fields["aliases"]),
-    )
+    run = decode_run(json.loads(data))
     if not _fits(run, Run):
         raise ValueError("a field has the wrong type")
+    if run.position and not re.fullmatch(r"[0-9a-f]*", run.position.commit or ""):
+        raise ValueError("its commit is no id")
     return run
 
 

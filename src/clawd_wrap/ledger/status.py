@@ -2,9 +2,11 @@
 
 from typing import Any
 
+from clawd_wrap.compare.suite import Suite
 from clawd_wrap.game.scene import Boss, Scene
+from clawd_wrap.sdk.cause import Cause
 from clawd_wrap.store import Db, suites
-from clawd_wrap.store.suites import SuiteKey
+from clawd_wrap.store.documents import storable
 
 
 def status_of(db: Db, project: str, scene: Scene, now: float) -> dict[str, Any]:
@@ -26,13 +28,30 @@ def status_of(db: Db, project: str, scene: Scene, now: float) -> dict[str, Any]:
     }
 
 
+def suite_of(db: Db, project: str, boss: Boss) -> Suite:
+    """Empty for a boss whose first run is still going."""
+    keys = (key for key in suites.keys_in(db, project) if (key.boss, key.folder(storable(project))) == boss[:2])
+    return next((suites.load(db, key).suite for key in keys), Suite())
+
+
+def unloaded_fields(suite: Suite) -> list[dict[str, Any]]:
+    """The name is empty for the whole suite."""
+    parts = []
+    for name, part in suite.unloaded.items():
+        cause = part.failure.cause or Cause("")
+        file, line = cause.frames[0] if cause.frames else (part.failure.file, None)
+        parts.append({"name": name, "message": cause.message or None, "file": file, "line": line})
+    return parts
+
+
 def _boss(db: Db, project: str, boss: Boss) -> dict[str, Any]:
-    suite = suites.load(db, SuiteKey(project, boss.name, boss.root)).suite
+    suite = suite_of(db, project, boss)
     return {
         "name": boss.name,
         "hp": boss.hp,
         "max_hp": boss.max_hp,
         "failing": list(suite.failing),
         "flaky": [name for name in suite.failing if name in suite.flaky],
+        "unloaded": unloaded_fields(suite),
         "root": boss.root,
     }

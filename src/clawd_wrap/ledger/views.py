@@ -3,42 +3,52 @@
 import time
 
 from clawd_wrap.base.text import plural, shorten
-from clawd_wrap.compare.result import Tests
+from clawd_wrap.compare.result import Result, Tests
 from clawd_wrap.ledger.history import Fight, Story
 from clawd_wrap.ledger.last import Last
-from clawd_wrap.ledger.tree import Changes
+from clawd_wrap.ledger.snapshots import Changes
+from clawd_wrap.ledger.status import unloaded_fields
+from clawd_wrap.render.failing import unloaded_lines
 from clawd_wrap.render.figures import ago, duration, sparkline
 from clawd_wrap.render.look import GREEN, RED, YELLOW, Look
-from clawd_wrap.render.news import CUT_SHORT, holds_back
+from clawd_wrap.render.news import ASIDE, CUT_SHORT, GATED, holds_back
 from clawd_wrap.store.runs import RunRecord
 
 _VERDICT_COLOURS = {"failed": RED, "passed": GREEN}
 _ENDINGS = {"ko": ("K.O.", GREEN), "fled": ("fled", YELLOW), "open": ("not beaten", RED)}
 _SPARKS = 40
+_DIFFS_SHOWN = 5
+_BRANCH_CELLS = 24
 _VERDICT_CELLS = 7
 
 
 def last_lines(last: Last, changes: Changes | None, look: Look, now: float, limit: int | None) -> list[str]:
     run, result = last.run, last.run.result
     boss = look.paint(look.safe(run.boss), bold=True)
+    where = f" on {look.safe(_place(run))}" if _place(run) else ""
     lines = [
-        f"{boss} {_verdict(run, look)} {ago(now - run.finished_at)}: {_counts(run)}",
+        f"{boss} {_verdict(run, look)} {ago(now - run.finished_at)}{where}: {_counts(run)}",
         look.paint(
             look.safe(f"$ {shorten(run.command, 200) or '(a saved log)'}  ({duration(run.duration)})"), dim=True
         ),
     ]
+    if last.suite.unloaded:
+        lines += ["", *unloaded_lines(unloaded_fields(last.suite), look, limit=limit)]
     known = Tests(tuple(last.suite.failing), last.suite.hp)
     sections = [
         ("Fixed", result.fixed, GREEN),
+        ("Rewritten (they pass, but the tests changed)", result.rewritten, YELLOW),
         ("Broke", result.broke, RED),
+        ("New", result.new, RED),
         ("Failing" if result.revealed.total == result.hp else "Revealed", result.revealed, RED),
         ("Still failing", known if result.event == "nothing" else result.still, RED),
-        ("Vanished (not seen to pass, and fewer tests ran)", result.vanished, YELLOW),
+        ("Not confirmed (this run may have left them out)", result.unconfirmed, YELLOW),
+        ("Vanished (deleted, skipped or left out)", result.vanished, YELLOW),
         ("Renamed", Tests(tuple(f"{old} → {new}" for old, new in result.renamed), len(result.renamed)), None),
         ("Flaky", Tests(tuple(sorted(last.suite.flaky)), len(last.suite.flaky)), YELLOW),
     ]
     for title, tests, colour in sections:
-        lines += _section(title, tests, colour, look, limit)
+        lines += _section(title, tests, colour, look, limit, _reasons(result, look))
     return [*lines, "", *_caveats(run), _changes(changes, look)]
 
 
@@ -46,15 +56,20 @@ def run_lines(runs: list[RunRecord], look: Look, columns: int) -> list[str]:
     """`runs` come newest first, and are shown oldest first, so that the newest is by the prompt."""
     counts = max(len(_counts(run)) for run in runs)
     bosses = max(len(run.boss) for run in runs)
+    places = max(look.width(look.safe(_place(run))) for run in runs)
     lines = []
     for run in reversed(runs):
         start = f"{_moment(run.finished_at)}  {look.safe(run.boss):{bosses}}  "
         room = columns - len(start) - _VERDICT_CELLS
         figures = f"  {_counts(run):{counts}}  {duration(run.duration):>6}  "
+        if places and len(figures) + places <= room:
+            figures += look.pad(look.safe(_place(run)), places) + "  "
         if len(figures.rstrip()) > room:
             rest = look.clip(f"  {_counts(run)}", room)
         else:
-            rest = figures + look.paint(look.clip(look.safe(run.command[: columns * 4]), room - len(figures)), dim=True)
+            rest = figures + look.paint(
+                look.clip(look.safe(run.command[: columns * 4]), room - look.width(figures)), dim=True
+            )
         lines.append((start + _verdict(run, look, _VERDICT_CELLS) + rest).rstrip())
     failures = [run.outcome.failed or 0 for run in reversed(runs) if run.result.event != "nothing"]
     return [*lines, "", f"Failures  {look.paint(sparkline(failures[-_SPARKS:], look), RED)}"] if failures else lines
@@ -75,20 +90,40 @@ def fight_lines(fights: list[Fight], look: Look, columns: int) -> list[str]:
 def story_lines(story: Story, look: Look, now: float) -> list[str]:
     lines = [look.paint(look.safe(story.name), bold=True)]
     for run, what in story.turns:
-        command = look.paint(look.safe(shorten(run.command, 80)), dim=True)
+        command = f"{look.safe(_place(run))}  ".lstrip() + look.paint(look.safe(shorten(run.command, 80)), dim=True)
         lines.append(
             f"  {_moment(run.finished_at)}  {look.paint(f'{what:13}', GREEN if what == 'fixed' else RED)}  {command}"
         )
     since = story.failing_since
+    lines += [look.paint("It is flaky: it has both passed and failed on the same code.", YELLOW)] if story.flaky else []
     return [*lines, "Not failing now." if since is None else f"Failing since {_moment(since)} ({ago(now - since)})."]
 
 
 def _caveats(run: RunRecord) -> list[str]:
-    if run.result.stashed:
-        return ["Your changes were stashed, so this run changed nothing."]
-    if run.outcome.verdict == "crashed" and run.log and not run.interrupted:
+    if run.result.aside:
+        return [f"This run changed nothing: {ASIDE[run.result.aside]}."]
+    if run.is_gated:
+        return [f"{GATED.capitalize()}."]
+    if run.outcome.verdict == "crashed" and run.log and not (run.interrupted or run.outcome.unloaded):
         return ["It ended without a result; `clawd last --log` shows why."]
     return [f"{CUT_SHORT.capitalize()}."] if holds_back(run.outcome, run.result) else []
+
+
+def _reasons(result: Result, look: Look) -> dict[str, list[str]]:
+    """For each test that was rewritten or vanished, with the lines that changed for the first few."""
+    reasons = {}
+    for number, (name, judgement) in enumerate(result.judgements):
+        reasons[name] = [look.paint(f"    {look.safe(judgement.reason or f'now {judgement.new_name}')}", dim=True)]
+        for line in judgement.lines if number < _DIFFS_SHOWN else ():
+            reasons[name].append(
+                look.paint(look.safe(f"    {line.sign} {line.text}"), RED if line.sign == "-" else GREEN)
+            )
+    return reasons
+
+
+def _place(run: RunRecord) -> str:
+    """The branch and the commit, as far as they are known."""
+    return "@".join(filter(None, (run.branch and shorten(run.branch, _BRANCH_CELLS), (run.commit or "")[:7])))
 
 
 def _moment(at: float) -> str:
@@ -103,15 +138,19 @@ def _counts(run: RunRecord) -> str:
     counts = [(getattr(run.outcome, name), name) for name in ("failed", "passed", "skipped")]
     told = ", ".join(f"{count:,} {name}" for count, name in counts if count)
     told = told or ("no failure" if run.outcome.verdict == "passed" else "no count")
+    told += f", {run.result.rewritten.total:,} rewritten" if run.result.rewritten else ""
     return told + (" (partial)" if run.partial else "")
 
 
-def _section(title: str, tests: Tests, colour: int | None, look: Look, limit: int | None) -> list[str]:
+def _section(
+    title: str, tests: Tests, colour: int | None, look: Look, limit: int | None, reasons: dict[str, list[str]]
+) -> list[str]:
     if not tests:
         return []
-    lines = [f"  {look.safe(name)}" for name in tests.names[:limit]]
-    if lines and tests.total > len(lines):
-        lines.append(look.paint(f"  and {tests.total - len(lines):,} more", dim=True))
+    shown = tests.names[:limit]
+    lines = [line for name in shown for line in (f"  {look.safe(name)}", *reasons.get(name, ()))]
+    if shown and tests.total > len(shown):
+        lines.append(look.paint(f"  and {tests.total - len(shown):,} more", dim=True))
     return ["", look.paint(f"{title}: {tests.total:,}", colour, bold=True), *lines]
 
 

@@ -17,6 +17,7 @@ from clawd_wrap.sdk.selection import Invocation
 from clawd_wrap.sdk.tally import Room, Tally
 
 _INTERRUPTED = {128 + number for number in (signal.SIGHUP, signal.SIGINT, signal.SIGKILL, signal.SIGTERM)}
+_TIMED_OUT = 124  # and above it, the statuses of a shell and of signals
 
 
 class _Found(NamedTuple):
@@ -153,13 +154,20 @@ class Scanner:
         outcome = outcome._replace(exit=exit_code)
         said_red = exit_code is None and any(getattr(one, "is_red", False) for one in self._launchers)
         if outcome.verdict == "passed" and (exit_code or truncated or said_red):
-            outcome = outcome._replace(verdict="crashed", failed=None, complete=False)
+            gated = _ran_to_its_end(outcome, direct=self._choice.direct)
+            outcome = outcome._replace(verdict="crashed", failed=None, complete=False, gated=gated)
         if truncated:
-            return outcome._replace(complete=False, finished_units=frozenset())
+            return outcome._replace(complete=False, finished_units=frozenset(), gated=False)
         interrupted = exit_code is not None and (exit_code < 0 or exit_code in _INTERRUPTED)
         if interrupted or (outcome.verdict == "failed" and self._choice.fails_fast(outcome.boss)):
-            return outcome._replace(complete=False)
-        return outcome
+            return outcome._replace(complete=False, gated=False)
+        return outcome._replace(gated=False) if outcome.verdict == "passed" else outcome
+
+
+def _ran_to_its_end(green: Outcome, *, direct: bool) -> bool:
+    """Despite its exit status. A runner that sums up unit by unit may have died between two."""
+    is_whole = green.gated or (direct and not green.finished_units)
+    return bool(is_whole and green.complete and green.passed and 0 < (green.exit or 0) < _TIMED_OUT)
 
 
 def _so_far(reader: Reader, unfinished: str) -> tuple[int, int]:

@@ -16,7 +16,20 @@ def status_lines(rows: list[str], bosses: Sequence[dict[str, Any]], project: str
         if len(bosses) > 1:
             folder = os.path.relpath(boss["root"], project)
             lines.append(look.paint(look.safe(f"{boss['name']} in {folder}: {boss['hp']} failing"), bold=True))
+        lines += unloaded_lines(boss["unloaded"], look, limit=_NAMES_OF_A_BOSS)
         lines += failing_lines(boss["failing"], boss["hp"], look, limit=_NAMES_OF_A_BOSS, flaky=boss["flaky"])
+    return lines
+
+
+def unloaded_lines(parts: Sequence[dict[str, Any]], look: Look, *, limit: int | None) -> list[str]:
+    lines = []
+    for part in parts[:limit]:
+        lines.append(f"  {look.paint('!', RED, bold=True)} {look.safe(part['name'] or 'the suite')} does not load")
+        place = f"{part['file']}:{part['line']}" if part["line"] else part["file"] if part["message"] else None
+        if cause := ": ".join(filter(None, (place, part["message"]))):
+            lines.append(look.paint(f"    {look.safe(cause)}", dim=True))
+    if limit and len(parts) > limit:
+        lines.append(look.paint(f"  and {len(parts) - limit:,} more", dim=True))
     return lines
 
 

@@ -1,7 +1,7 @@
 """A run for GitHub Actions: annotations that pin a failing test to its line, and the job's summary."""
 
 from clawd_wrap.base.text import inert, shorten
-from clawd_wrap.compare.result import Result, Tests
+from clawd_wrap.compare.result import Result, Tests, some_tests
 from clawd_wrap.render import verdict
 from clawd_wrap.render.cells import bar
 from clawd_wrap.render.look import RED, Look
@@ -28,6 +28,9 @@ def job_summary(outcome: Outcome, result: Result, *, creature: bool) -> str:
         ", ".join(verdict.counts(outcome)),
         _boss(result) if creature else "",
         _listed("Broke since the last run", result.broke),
+        _listed("New, and failing", result.new),
+        _listed("Does not load", some_tests([name or "the suite" for name in result.unloaded])),
+        _listed("Rewritten: they pass, but the tests changed", result.rewritten),
         _listed("Fixed since the last run", result.fixed),
         _listed("Vanished: deleted or skipped", result.vanished),
         _listed("Failing", Tests(tuple(outcome.failing), max(outcome.failed or 0, len(outcome.failures)))),

@@ -12,6 +12,7 @@ from clawd_wrap.render.rows import (
     pet_cells,
     rows,
     session_mark,
+    standing,
 )
 
 
@@ -33,7 +34,7 @@ def segment(scene: Scene, look: Look, now: float, columns: int, colour: int) -> 
         return draw(offline_cell(scene, look, now), look, columns)
     face = face_spans(scene, look, now, colour)
     level = Span(f" {label('level', look)}{scene.pet.level}")
-    boss = [Span(f" {look.safe(boss.name)} {boss.hp}/{boss.max_hp}", RED) for boss in scene.bosses_at(now)[:1]]
+    boss = [Span(f" {look.safe(boss.name)} {standing(boss, look)}", RED) for boss in scene.bosses_at(now)[:1]]
     choices = ([*face, level, *boss], face + boss, face)
     smallest = face[-1:] if scene.mark else face
     return draw(next((cell for cell in choices if width_of(cell, look) <= columns), smallest), look, columns)

@@ -8,6 +8,12 @@ from clawd_wrap.render.look import BLUE, GREEN, RED, YELLOW, Look
 from clawd_wrap.sdk.outcome import Outcome
 
 CUT_SHORT = "the run stopped early or did not all load, so what it missed stays"
+GATED = "no test failed, but the command did"
+ASIDE = {
+    "stashed": "your changes are stashed",
+    "older": "newer results are known",
+    "elsewhere": "it ran on another commit than your branch's",
+}
 
 _NAMES_SHOWN = 2
 _NAME_LENGTH = 40
@@ -25,11 +31,12 @@ def news(
     hatched: bool = False,
 ) -> str:
     """Without the `creature`, only the facts."""
-    parts = [_headline(outcome, result, look, creature), ", ".join(_changes(result, look)), _advice(result, look)]
+    parts = [_headline(outcome, result, look, creature), ", ".join(_changes(result, look))]
+    parts += [_unloaded(outcome, result, look), _advice(result, look)]
     if holds_back(outcome, result):
         parts.append(look.paint(CUT_SHORT, dim=True))
-    if result.afresh:
-        parts.append(look.paint("another line of work: starting afresh", dim=True))
+    if result.paid_before and creature:
+        parts.append(look.paint("no pay: the work was done elsewhere", dim=True))
     if creature:
         parts += [
             look.paint(f"+{result.xp} XP", BLUE, bold=True) if result.xp else "",
@@ -66,12 +73,14 @@ def _headline(outcome: Outcome, result: Result, look: Look, creature: bool) -> s
             return look.paint(f"K.O.! {boss} is beaten" if creature else f"{boss}: {passed}", GREEN, bold=True)
         case "fled":
             return look.paint(f"{boss} fled: no K.O." if creature else f"{boss}: {passed}", YELLOW, bold=True)
+        case "down":
+            return look.paint(f"{boss} is down" if creature else f"{boss}: no known failure is left", GREEN, bold=True)
     return look.paint(passed, GREEN) if outcome.verdict == "passed" else ""
 
 
 def _why_nothing(outcome: Outcome, result: Result) -> str:
-    if result.stashed:
-        return "your changes are stashed"
+    if result.aside:
+        return ASIDE[result.aside]
     if outcome.verdict == "empty":
         return "no test ran"
     return "the run ended without a result"
@@ -82,14 +91,34 @@ def _changes(result: Result, look: Look) -> list[str]:
     is_first_sight = appeared and result.revealed.total == result.hp
     changes = [
         _tests(result.fixed, "fixed", GREEN, look, named=False),
+        _tests(result.rewritten, "rewritten", YELLOW, look) + _why_rewritten(result, look),
         _tests(result.broke, "broke", RED, look),
+        _tests(result.new, "new", RED, look),
         _names(result.revealed, look) if is_first_sight else _tests(result.revealed, "revealed", RED, look),
         _tests(result.vanished, "vanished", YELLOW, look) + _why_vanished(result),
         f"{len(result.renamed):,} renamed" if result.renamed else "",
         _tests(result.still, "still failing", None, look, named=False),
+        _tests(result.unconfirmed, "not confirmed", None, look, named=False),
         _tests(Tests(result.flaky, len(result.flaky)), "flaky", YELLOW, look),
     ]
     return [change for change in changes if change]
+
+
+def _unloaded(outcome: Outcome, result: Result, look: Look) -> str:
+    if result.event == "nothing" or not result.unloaded:
+        return look.paint(GATED, YELLOW) if outcome.gated and not outcome.failed and result.event != "nothing" else ""
+    more = len(result.unloaded) - 1
+    what = look.safe(shorten(result.unloaded[0] or "the suite", 60))
+    what += f" and {more:,} more do not load" if more else " does not load"
+    cause = next((part.cause for part in outcome.unloaded if part.name == result.unloaded[0]), None)
+    return look.paint(what, RED, bold=True) + (
+        f": {look.safe(shorten(cause.message, 100))}" if cause and cause.message else ""
+    )
+
+
+def _why_rewritten(result: Result, look: Look) -> str:
+    reasons = {judgement.reason for _, judgement in result.judgements if judgement.state == "rewritten"}
+    return f": {look.safe(reasons.pop())}" if len(reasons) == 1 else ""
 
 
 def _why_vanished(result: Result) -> str:
@@ -116,4 +145,7 @@ def _advice(result: Result, look: Look) -> str:
     if not result.finish_with:
         return ""
     command = look.paint(look.safe(shorten(result.finish_with, 120)), bold=True)
-    return f"to clear {plural(result.hp, 'test')}, run: {command}"
+    if not result.hp:
+        return f"to finish, run: {command}"
+    share = f"{result.finishes:,} of " if result.finishes < result.hp else ""
+    return f"to clear {share}{plural(result.hp, 'test')}, run: {command}"

@@ -14,8 +14,8 @@ _ROOMY_CELLS = 21
 _MARK_CELLS = 2
 _BLANK = [Span("-", dim=True)]
 _LABELS = {
-    "en": {"level": "Lv.", "hp": "HP", "fails": "Fails"},
-    "fr": {"level": "Nv.", "hp": "PV", "fails": "Échecs"},
+    "en": {"level": "Lv.", "hp": "HP", "fails": "Fails", "unloaded": "does not load", "down": "down"},
+    "fr": {"level": "Nv.", "hp": "PV", "fails": "Échecs", "unloaded": "ne charge pas", "down": "à terre"},
 }
 
 
@@ -27,6 +27,7 @@ def rows(scene: Scene, look: Look, now: float, columns: int = 200, colour: int =
     widths = _fitted_widths(scene.pet, look, columns)
     if len(widths) == 3 and (bosses := scene.bosses_at(now)):  # the count has lost its cell
         counted = [*boss[2], Span(f" {bosses[0].hp}")]
+        counted = [Span(label("unloaded", look), RED)] if bosses[0].unloaded else counted
         boss[2] = counted if width_of(counted, look) <= widths[2] else boss[2]
     return [_row(cells, widths, look) for cells in (pet, boss)]
 
@@ -64,9 +65,15 @@ def boss_cells(scene: Scene, look: Look, now: float) -> list[Cell]:
     return [
         [Span(look.safe(boss.name), RED, bold=True)],
         [Span("boss "), Span(_boss_face(scene, look, now), RED), Span(others, bold=True)],
-        [Span(f"{label('hp', look)} "), *bar(boss.hp, boss.max_hp, RED, look)],
+        [Span(f"{label('hp', look)} "), *bar(boss.hp, max(boss.max_hp, 1), RED, look)],
         _fails(boss, look),
     ]
+
+
+def standing(boss: Boss, look: Look) -> str:
+    """Its HP over its peak, and what that does not tell."""
+    remark = label("unloaded", look) if boss.unloaded else "" if boss.hp else label("down", look)
+    return " ".join(filter(None, [f"{boss.hp}/{boss.max_hp}" if boss.max_hp else "", remark]))
 
 
 def label(key: str, look: Look) -> str:
@@ -96,7 +103,7 @@ def _face_cells(look: Look) -> int:
 
 
 def _fails(boss: Boss, look: Look) -> Cell:
-    cell = [Span(f"{label('fails', look)} {boss.hp}/{boss.max_hp}")]
+    cell = [Span(f"{label('fails', look)} " if boss.max_hp else ""), Span(standing(boss, look))]
     if boss.live:
         failed, passed = look.pick("✗", "x"), look.pick("✓", "ok")
         cell += [Span(f" {failed}{boss.live.failed}", RED), Span(f" {passed}{boss.live.passed}", GREEN)]

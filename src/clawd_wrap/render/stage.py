@@ -8,6 +8,7 @@ from clawd_wrap.render.creature import Creature
 from clawd_wrap.render.decorations import BUBBLE_MARGIN, bubble, confetti, scatter
 from clawd_wrap.render.look import GREEN, RED, YELLOW, Look
 from clawd_wrap.render.phrases import phrase_about
+from clawd_wrap.render.rows import standing
 from clawd_wrap.render.sprites import Expression, expression_at, painted, sprite, sprite_width
 
 _ART = data_file("stage")
@@ -94,7 +95,7 @@ def _boss(canvas: Canvas, boss: Boss | None, scene: Scene, x: int, now: float) -
     top = canvas.height - 1 - len(pose)
     for y, row in enumerate(pose, top):
         canvas.write(x, y, row, YELLOW if struck else RED, dim=boss is None)
-    title = canvas.look.cut(canvas.look.safe(f"{boss.name} {boss.hp}/{boss.max_hp}"), 24) if boss else "K.O.!"
+    title = canvas.look.cut(canvas.look.safe(f"{boss.name} {standing(boss, canvas.look)}"), 24) if boss else "K.O.!"
     cells = canvas.look.width(title)
     start = min(x + (_BOSS_CELLS - cells) // 2, canvas.width - cells)
     canvas.write(start, top - 1, title, RED if boss else YELLOW)

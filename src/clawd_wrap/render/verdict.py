@@ -18,6 +18,8 @@ def verdict_line(runs: Sequence[Fought], exit_code: int, *, creature: bool) -> s
 
 def headline(outcome: Outcome) -> str:
     verdict = outcome.verdict or "crashed"
+    if outcome.unloaded and verdict != "failed":
+        return f"{shorten(outcome.boss or '', 40)} does not load"
     return f"{shorten(outcome.boss or '', 40)} {WITHOUT_RESULT.get(verdict, verdict)}"
 
 
@@ -31,6 +33,8 @@ def fight(result: Result) -> str:
             return f"a boss appears with {result.hp:,} HP"
         case "fought":
             return f"the boss has {result.hp:,}/{result.max_hp:,} HP"
+        case "down":
+            return "the boss is down"
         case "ko":
             return f"K.O.! +{result.xp:,} XP"
         case "fled":
@@ -39,7 +43,7 @@ def fight(result: Result) -> str:
 
 
 def _verdict(outcome: Outcome, result: Result, creature: bool) -> str:
-    changes = _tally({"fixed": result.fixed.total, "broke": result.broke.total, "vanished": result.vanished.total})
+    changes = _tally({what: getattr(result, what).total for what in ("fixed", "rewritten", "broke", "new", "vanished")})
     parts = (headline(outcome), ", ".join(counts(outcome)), ", ".join(changes), fight(result) if creature else "")
     return " - ".join(filter(None, parts))
 

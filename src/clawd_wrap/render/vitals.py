@@ -113,7 +113,8 @@ def _readings(report: Report) -> list[tuple[str, int | None, str]]:
 
 def _health(signals: Signals) -> list[str]:
     facts = [
-        "" if signals.failing is None else f"{signals.failing:,} failing" if signals.failing else "tests pass",
+        "tests do not load" if signals.unloaded else "tests pass" if signals.failing == 0 else "",
+        f"{signals.failing:,} failing" if signals.failing else "",
         "" if signals.coverage is None else f"{int(signals.coverage)}% covered",
         {None: "", True: "workflows pass", False: "a workflow fails"}[signals.actions_green],
         f"{signals.recent_green}/{signals.recent_runs} runs green" if signals.recent_runs else "",

@@ -14,6 +14,7 @@ def from_ledger(db: Db, project: str) -> Signals:
     greens = verdicts.decided(db, project, limit=RECENT_RUNS).values()
     return Signals(
         failing=sum(suite.hp for suite in tried),
+        unloaded=sum(len(suite.unloaded) for suite in tried),
         tests=sum(sizes) if all(sizes) else None,
         recent_runs=len(greens),
         recent_green=sum(greens),

@@ -49,7 +49,7 @@ def _ask_store(folder: str) -> tuple[str, list[str], Signals]:
     try:
         with reading() as db:
             project = project_of(db, folder)
-            return project, [key.root for key in suites.keys_in(db, project)], from_ledger(db, project)
+            return project, [key.folder(project) for key in suites.keys_in(db, project)], from_ledger(db, project)
     except StoreError as error:
         faults.log(str(error), error)
         return work_tree(folder) or folder, [], Signals()

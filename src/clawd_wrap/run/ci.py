@@ -42,7 +42,7 @@ def _append(path: str, summary: str) -> None:
 def _annotations(records: list[RunRecord]) -> Iterator[str]:
     """What just broke comes first, since GitHub shows only a few."""
     for run in records:
-        broke = set(run.result.broke.names)
+        broke = {*run.result.broke.names, *run.result.new.names}
         for failure in sorted(run.outcome.failures, key=lambda failure: failure.name not in broke):
             if failure.file and failure.line and (file := _in_workspace(run, failure.file)):
                 yield annotation(run.boss, failure.name, file, failure.line)

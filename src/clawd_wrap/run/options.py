@@ -1,7 +1,6 @@
 """The options of `clawd run`, parsed by hand because importing click would delay the child."""
 
 _SWITCHES = {"--pty": ("pty", True), "--no-pty": ("pty", False), "--quiet": ("quiet", True), "-q": ("quiet", True)}
-_SWITCHES["--rematch"] = ("rematch", True)  # for `clawd rematch` alone
 _VALUED = {"--runner": "runner", "--report": "report"}
 
 
@@ -23,7 +22,6 @@ class Options:
         self.runner = runner
         self.report = report
         self.nested = False
-        self.rematch = False
 
 
 def parse(arguments: list[str]) -> Options | None:

@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import signal
 import time
 
 from clawd_wrap.agents.catch_up import catch_up
@@ -9,16 +10,19 @@ from clawd_wrap.agents.spool import set_room
 from clawd_wrap.base import faults
 from clawd_wrap.base.environment import claude_session, spool_folder
 from clawd_wrap.cmdline.detect import detect_argv
-from clawd_wrap.ledger.digest import Digest
-from clawd_wrap.ledger.examining import Case, examine
+from clawd_wrap.ledger.commands import with_environment, with_invocation
+from clawd_wrap.ledger.duplicates import Digest
+from clawd_wrap.ledger.entries import prepare
 from clawd_wrap.ledger.logs import RunLog
+from clawd_wrap.ledger.places import locate
 from clawd_wrap.ledger.recording import enter, unrecorded
 from clawd_wrap.ledger.run import Run
 from clawd_wrap.ledger.spool import spool
-from clawd_wrap.ledger.tree import TreeWatch
+from clawd_wrap.ledger.upkeep import prune_later_if_due
 from clawd_wrap.ledger.variables import capture
-from clawd_wrap.ledger.witness import with_invocation
+from clawd_wrap.ledger.waiting import keep_for_later
 from clawd_wrap.output.scanner import Scanner
+from clawd_wrap.run.cycles import Cycle
 from clawd_wrap.run.expectation import recent_bosses
 from clawd_wrap.run.options import Options
 from clawd_wrap.run.progress import ProgressWriter
@@ -31,32 +35,36 @@ from clawd_wrap.store.masking import masked_outcome
 from clawd_wrap.store.runs import RunRecord
 
 _STORE_PATIENCE = 3
+_RECORDING_SECONDS = 120
 
 
 class Recorder:
     def __init__(self, options: Options, started: float) -> None:
         self._options = options
-        self._round_started = started
         self._cwd = os.getcwd()
-        self._tree = TreeWatch(self._cwd)
+        self._invocations = detect_argv(options.argv)
+        first = self._invocations[0] if self._invocations else None
+        folder = os.path.join(self._cwd, (first and first.folder) or ".")
+        location = locate(folder, first.boss if first else "").location
+        self._cycle = Cycle(location, started, takes_snapshots=not options.nested)
         self._settings = load_settings()
         self._log = RunLog(self._settings, shlex.join(options.argv))
         self._variables = None if options.nested else capture(os.environ)
-        self._invocations = detect_argv(options.argv)
         self._scanner = Scanner(self._invocations, runner=options.runner)
         self._digests = {1: Digest(), 2: Digest()}
-        first = self._invocations[0] if self._invocations else None
-        folder = os.path.join(self._cwd, (first and first.folder) or ".")
         self._scanner.warm_up(recent_bosses(folder, first.boss) if first and first.launcher else ())
         self._progress = ProgressWriter(folder)
         self._last_round: list[Outcome] = []
         self._records: list[RunRecord] = []
         self._resting_at: Progress | None = None
+        prune_later_if_due(location.repository)
 
     def feed(self, data: bytes, stream: int) -> None:
+        self._cycle.hear_output()
         self._scanner.feed(data, stream)
         self._digests[stream].feed(data)
         self._log.feed(data)
+        self._settle_rounds()  # at once, before the next edit
 
     def tick(self) -> None:
         self._settle_rounds()
@@ -84,49 +92,53 @@ class Recorder:
             self._resting_at = self._scanner.progress()
 
     def _settle(self, outcomes: list[Outcome], *, interrupted: bool) -> None:
-        log = self._log.save() if outcomes and not self._options.nested else None
-        tree = self._tree.take() if outcomes else None
-        runs = [self._as_run(outcome)._replace(interrupted=interrupted, log=log, tree=tree) for outcome in outcomes]
-        self._last_round, self._round_started = outcomes or self._last_round, time.time()
-        if self._options.nested or not (runs or self._progress.started):
+        ended_at, self._last_round = time.time(), outcomes or self._last_round
+        if self._options.nested or not (outcomes or self._progress.started):
             return
-        cases = examine(runs)
+        # The watchdog is for readers that hang. Comparing 100,000 failures takes longer than it allows.
+        signal.setitimer(signal.ITIMER_REAL, _RECORDING_SECONDS)
+        log, snapshot = (self._log.save(), self._cycle.snapshot()) if outcomes else (None, None)
+        runs = [self._as_run(each, ended_at)._replace(log=log, snapshot=snapshot) for each in outcomes]
+        runs = [run._replace(interrupted=interrupted) for run in runs]
+        self._cycle.begin_next(ended_at)
+        catch_up(patience=1)
         try:
             try:
-                self._enter(cases)
+                self._enter(runs)
             except StoreRebuiltError:
-                self._enter(cases)
+                self._enter(runs)
         except StoreError as error:
             self._records = [unrecorded(run) for run in runs]
             self._keep_for_later(runs, error)
 
-    def _enter(self, cases: list[Case]) -> None:
-        catch_up(patience=1)
+    def _enter(self, runs: list[Run]) -> None:
+        entries = prepare(runs, _STORE_PATIENCE)
         with writing(patience=_STORE_PATIENCE) as db:
             self._progress.stop(db)
-            records = enter(db, cases)
+            records = enter(db, entries)
             if records and (session := claude_session()):
                 set_room(session, 0)  # its next hook has news to carry
         self._records = records or self._records
 
-    def _as_run(self, outcome: Outcome) -> Run:
-        now, argv = time.time(), tuple(self._options.argv)
-        run = Run(outcome, "wrapper", self._cwd, now, shlex.join(argv), argv)._replace(
-            duration=max(now - self._round_started, 0),
+    def _as_run(self, outcome: Outcome, ended_at: float) -> Run:
+        argv = tuple(self._options.argv)
+        run = Run(outcome, "wrapper", self._cwd, ended_at, shlex.join(argv), argv)._replace(
+            duration=max(ended_at - self._cycle.started_at, 0),
+            position=self._cycle.position,
             session=claude_session(),
-            rematch=self._options.rematch,
             variables=self._variables,
             aliases=tuple(digest.key for digest in self._digests.values()),
         )
-        return with_invocation(run, self._invocations)
+        return with_environment(with_invocation(run, self._invocations), os.environ)
 
     def _keep_for_later(self, runs: list[Run], error: StoreError) -> None:
-        session = claude_session()
-        if not (session and os.environ.get("SANDBOX_RUNTIME")):
+        if (session := claude_session()) and os.environ.get("SANDBOX_RUNTIME"):
+            for run in runs:
+                spool(spool_folder(os.environ.get("TMPDIR", "/tmp"), session), run)
+        elif runs and all(map(keep_for_later, runs)):
+            faults.warn(f"{error}; this run waits for the next command", error)
+        else:
             faults.warn(str(error), error)
-            return
-        for run in runs:
-            spool(spool_folder(os.environ.get("TMPDIR", "/tmp"), session), run)
 
     def _write_report(self, outcomes: list[Outcome], exit_code: int) -> None:
         if not (path := self._options.report):

@@ -16,6 +16,7 @@ _DOTS_IN_A_LINE = 500  # the parser's memory grows with the square of a key's pa
 # What applies while the user's wish is not known, for the settings whose names start like the first word.
 _CAUTIOUS: dict[str, tuple[str, Any]] = {
     "log": ("logs", False),
+    "snapshot": ("snapshots", False),
     "opinion": ("opinion", False),
     "repo.github": ("repo.github", False),
     "tell_claude": ("tell_claude", False),

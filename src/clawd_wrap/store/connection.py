@@ -10,9 +10,9 @@ from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.base.folders import state_path
 from clawd_wrap.base.ownership import keep_owner, make_folder
 from clawd_wrap.store import schema
+from clawd_wrap.store.documents import Db
 
-Db = sqlite3.Connection
-
+_IN_MEMORY = ":memory:"
 _EMPTIED = "the store was found empty: its pets, rules and run history are lost; `clawd import` brings back an export"
 
 
@@ -48,7 +48,7 @@ def reading(*, patience: float = 5) -> Iterator[Db]:
             with _transaction(path, "BEGIN", patience) as db:
                 yield db
         else:
-            with closing(_begin(":memory:", "BEGIN", patience)) as db:
+            with closing(_begin(_IN_MEMORY, "BEGIN", patience)) as db:
                 yield db
 
 
@@ -96,7 +96,7 @@ def _transaction(path: str, begin: str, patience: float) -> Iterator[Db]:
     inode = os.stat(path).st_ino
     try:
         db = _begin(path, begin, patience)
-    except sqlite3.DatabaseError as error:
+    except (sqlite3.DatabaseError, JSONDecodeError) as error:
         _mend_or_raise(path, inode, error)
         db, inode = _begin(path, begin, patience), os.stat(path).st_ino
     try:
@@ -161,8 +161,15 @@ def _upgrade(db: Db, path: str) -> None:
         version = schema.version_of(db)
     if version > schema.VERSION:
         raise StoreError(f"the store {path} is from a newer clawd (format {version}) and was left untouched")
+    if version == schema.VERSION:  # another process was quicker
+        db.execute("ROLLBACK")
+        return
+    db.execute("PRAGMA secure_delete = ON")  # older rows may hold secrets
     schema.migrate(db)
     db.execute("COMMIT")
+    if path != _IN_MEMORY:
+        with suppress(sqlite3.OperationalError):
+            schema.settle(db)
 
 
 @contextmanager

@@ -1,9 +1,10 @@
 """Small JSON values by kind and key."""
 
 import json
+import sqlite3
 from typing import Any
 
-from clawd_wrap.store.connection import Db
+Db = sqlite3.Connection
 
 
 def storable(text: str) -> str:

@@ -1,12 +1,10 @@
-"""Takes a command's secrets out of all that is stored about it. Records of earlier releases pass here when read."""
+"""Takes a command's secrets out of all that is stored about it."""
 
 import os
 import re
 from collections.abc import Callable, Sequence
 
-from clawd_wrap.base.secrets import MARK, hide, is_distinctive, mask_command, mask_urls, secret_values, secrets_in
-from clawd_wrap.compare.result import Result, Tests
-from clawd_wrap.compare.suite import Suite
+from clawd_wrap.base.secrets import MARK, hide, is_distinctive, mask, mask_command, mask_urls, secret_values, secrets_in
 from clawd_wrap.sdk.outcome import Outcome
 from clawd_wrap.sdk.selection import DEFAULT_TARGET, Selection
 
@@ -34,59 +32,25 @@ def masked_selection(selection: Selection, commands: Sequence[str]) -> Selection
 
 
 def masked_outcome(outcome: Outcome, command: str) -> Outcome:
-    if not (masked := _name_masker(command)):
+    if not (masked := name_masker(command)):
         return outcome
     return outcome._replace(
         failures=tuple(failure._replace(name=masked(failure.name)) for failure in outcome.failures),
         passed_names=frozenset(map(masked, outcome.passed_names)),
         skipped_names=frozenset(map(masked, outcome.skipped_names)),
+        unreached=tuple(map(masked, outcome.unreached)),
+        retried=tuple(map(masked, outcome.retried)),
     )
 
 
-def masked_result(result: Result, command: str) -> Result:
-    result = result._replace(finish_with=mask_command(result.finish_with))
-    if not (masked := _name_masker(command)):
-        return result
-
-    def each(tests: Tests) -> Tests:
-        return tests._replace(names=tuple(map(masked, tests.names)))
-
-    return result._replace(
-        fixed=each(result.fixed),
-        broke=each(result.broke),
-        revealed=each(result.revealed),
-        vanished=each(result.vanished),
-        still=each(result.still),
-        renamed=tuple((masked(old), masked(new)) for old, new in result.renamed),
-        flaky=tuple(map(masked, result.flaky)),
-        removed=tuple(map(masked, result.removed)),
-    )
+def masked_lines(texts: list[str], command: str) -> list[str]:
+    """Single lines of a run's output or of its source."""
+    values = secret_values(os.environ, command)
+    together = mask(hide("\n".join(texts), values)).split("\n")  # many times quicker than each by itself
+    return together if len(together) == len(texts) else [mask(hide(text, values)) for text in texts]
 
 
-def masked_suite(suite: Suite) -> Suite:
-    commands = [attempt.command for attempt in suite.attempts.values()]
-    masked = _name_masker("; ".join(commands)) or str
-    selections = {*suite.attempts, *(each for test in suite.failing.values() for each in test.selections)}
-    becomes = {selection: masked_selection(selection, commands) for selection in selections}
-    return suite._replace(
-        failing={
-            masked(name): test._replace(
-                failure=test.failure._replace(name=masked(name)),
-                selections=frozenset(becomes[each] for each in test.selections),
-            )
-            for name, test in suite.failing.items()
-        },
-        attempts={
-            becomes[selection]: attempt._replace(command=mask_command(attempt.command))
-            for selection, attempt in suite.attempts.items()
-        },
-        flips={masked(name): tree for name, tree in suite.flips.items()},
-        flaky=frozenset(map(masked, suite.flaky)),
-        paid=frozenset(map(masked, suite.paid)),
-    )
-
-
-def _name_masker(command: str) -> Callable[[str], str] | None:
+def name_masker(command: str) -> Callable[[str], str] | None:
     """A secret gets into a test's name as a parameter. None if there is no secret."""
     values = _distinctive_values(command)
 

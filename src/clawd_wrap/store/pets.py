@@ -2,7 +2,7 @@
 
 from clawd_wrap.game.pet import Pet
 from clawd_wrap.store import documents
-from clawd_wrap.store.connection import Db
+from clawd_wrap.store.documents import Db
 
 EVERYWHERE = ""
 

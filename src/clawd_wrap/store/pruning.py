@@ -1,13 +1,16 @@
-"""Keeps the store small. Pets and failing tests are never pruned."""
+"""Keeps the store small. Pets are never pruned, nor the failing tests of a branch that is in use."""
 
-from clawd_wrap.store.connection import Db
+from clawd_wrap.store.documents import Db
 
 RUNS_KEPT = 2000
-"""For each project."""
+"""For each repository."""
 BYTES_KEPT = 32 << 20
-"""Of each project's runs, which are large when thousands of tests fail."""
+"""Of each repository's runs, which are large when thousands of tests fail."""
 RUNS_KEPT_IN_ALL = 50_000
 """So that abandoned projects go in the end. A count, since an age would trust the clock."""
+
+SUITES_KEPT = 200
+"""For each repository: those of the branches that were tested last."""
 
 _RUNS_BETWEEN_PRUNINGS = 50
 _BATCH = 2000  # so that a long backlog never holds the lock for long
@@ -18,9 +21,9 @@ def prune(db: Db, run_id: int, now: float) -> None:
     prune_documents(db, now)
     if run_id % _RUNS_BETWEEN_PRUNINGS:
         return
-    grown = db.execute("SELECT project FROM runs WHERE id > ?", (run_id - _RUNS_BETWEEN_PRUNINGS,))
-    for (project,) in set(grown):
-        _prune_project(db, project)
+    grown = db.execute("SELECT repository FROM runs WHERE id > ?", (run_id - _RUNS_BETWEEN_PRUNINGS,))
+    for (repository,) in set(grown):
+        _prune_repository(db, repository)
     _prune_oldest(db, run_id - RUNS_KEPT_IN_ALL)
 
 
@@ -29,20 +32,30 @@ def prune_documents(db: Db, now: float) -> None:
     db.execute(f"DELETE FROM documents WHERE (kind, key) IN ({lapsed})", (now, _BATCH))
 
 
-def _prune_project(db: Db, project: str) -> None:
-    newest = "SELECT id, length(CAST(body AS BLOB)) FROM runs WHERE project = ? ORDER BY id DESC LIMIT ?"
-    oldest_kept = size = 0
-    for number, length in db.execute(newest, (project, RUNS_KEPT)).fetchall():
-        if size > BYTES_KEPT:
-            break
-        oldest_kept, size = number, size + length
-    old = "SELECT id FROM runs WHERE project = ? AND id < ? ORDER BY id LIMIT ?"
-    db.execute(f"DELETE FROM runs WHERE id IN ({old})", (project, oldest_kept, _BATCH))
+def _prune_repository(db: Db, repository: str) -> None:
+    newest = "SELECT id, size FROM runs WHERE repository = ? ORDER BY started_at DESC, id DESC"
+    old, total = [], 0
+    for count, (number, size) in enumerate(db.execute(newest, (repository,)).fetchall()):
+        if total > BYTES_KEPT or count >= RUNS_KEPT:
+            old.append((number,))
+        total += size
+    db.executemany("DELETE FROM runs WHERE id = ?", old[-_BATCH:])
+    if old:
+        _prune_names(db, repository)
+    branches = "SELECT branch FROM suites WHERE repository = ?1 ORDER BY ran_at DESC LIMIT ?2"
+    db.execute(f"DELETE FROM suites WHERE repository = ?1 AND branch NOT IN ({branches})", (repository, SUITES_KEPT))
+
+
+def _prune_names(db: Db, repository: str) -> None:
+    oldest = "SELECT ifnull(min(id), 1 << 62) FROM runs WHERE repository = ?1"
+    db.execute(f"DELETE FROM names WHERE repository = ?1 AND last_run < ({oldest})", (repository,))
 
 
 def _prune_oldest(db: Db, last_id: int) -> None:
-    """Also the suites in which nothing fails, once their project has no run left."""
-    old = "SELECT id FROM runs WHERE id <= ? ORDER BY id LIMIT ?"
-    if db.execute(f"DELETE FROM runs WHERE id IN ({old})", (last_id, _BATCH)).rowcount:
-        its_runs = "SELECT 1 FROM runs WHERE runs.project = suites.project"
-        db.execute(f"DELETE FROM suites WHERE hp = 0 AND NOT EXISTS ({its_runs})")
+    """Also the suites in which nothing fails, once their repository has no run left."""
+    old = db.execute("SELECT id, repository FROM runs WHERE id <= ? ORDER BY id LIMIT ?", (last_id, _BATCH)).fetchall()
+    db.executemany("DELETE FROM runs WHERE id = ?", [(number,) for number, _ in old])
+    for repository in {repository for _, repository in old}:
+        _prune_names(db, repository)
+        no_runs = "NOT EXISTS (SELECT 1 FROM runs WHERE repository = ?1)"
+        db.execute(f"DELETE FROM suites WHERE repository = ?1 AND hp = 0 AND {no_runs}", (repository,))

@@ -2,6 +2,7 @@
 
 import fcntl
 import json
+import math
 import os
 import shutil
 import sqlite3
@@ -14,8 +15,14 @@ from typing import Any
 
 from clawd_wrap.base.ownership import keep_owner
 from clawd_wrap.store import schema
+from clawd_wrap.store.packing import unpack
 
-_CONTENTS = {"documents": "pets, rules and chats", "suites": "failing tests", "runs": "run history"}
+_CONTENTS = {
+    "documents": "pets, rules and chats",
+    "suites": "failing tests",
+    "runs": "run history",
+    "names": "tests' names",
+}
 _TABLES = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
 _ENTRY_POINTS = 2000
 _PAGE_COUNT = slice(28, 32)  # in the file's header; zero means "ask the file system"
@@ -75,13 +82,15 @@ def _swap(path: str, rebuilt: str, inode: int) -> str:
 def _carry_over(damaged: str, rebuilt: str) -> list[str]:
     if not _has_schema(damaged):
         _replace_first_page(damaged)
-    with closing(_open_leniently(damaged)) as old, closing(sqlite3.connect(rebuilt)) as new, new:
+    with closing(_open_leniently(damaged)) as old, closing(sqlite3.connect(rebuilt)) as new:
         for (statement,) in old.execute("SELECT sql FROM sqlite_master WHERE name NOT LIKE 'sqlite%'").fetchall():
             new.execute(statement)
         new.execute(f"PRAGMA user_version = {schema.version_of(old)}")
         losses = [_TableCopy(old, new, table).run() for (table,) in new.execute(_TABLES).fetchall()]
         _carry_counters(old, new)
         _refocus(new)
+        new.commit()
+        schema.settle(new, schema.version_of(new))
     return list(filter(None, losses))
 
 
@@ -100,9 +109,28 @@ def _has_schema(path: str) -> bool:
 
 
 def _replace_first_page(path: str) -> None:
-    """It holds the header and the schema, which are the same in a new store."""
-    with closing(sqlite3.connect(model := f"{path}-new")) as db, db:
-        schema.migrate(db)
+    """It holds the header and the schema, which are the same in every store of one format."""
+    faults = {}
+    for version in range(schema.VERSION, 0, -1):
+        _write_first_page(path, version)
+        faults[version] = _count_faults(path)
+    _write_first_page(path, min(faults, key=faults.__getitem__))
+
+
+def _count_faults(path: str) -> float:
+    """Under the schema of another format, tables and indexes do not fit their pages."""
+    try:
+        with closing(_open_leniently(path)) as db:
+            reports = db.execute("PRAGMA integrity_check(100000)").fetchall()
+    except sqlite3.DatabaseError:
+        return math.inf
+    return sum(not line.endswith("never used") for (report,) in reports for line in report.splitlines())
+
+
+def _write_first_page(path: str, version: int) -> None:
+    with closing(sqlite3.connect(model := f"{path}-format-{version}", isolation_level=None)) as db:
+        schema.migrate(db, version)
+        schema.settle(db, version)
         (size,) = db.execute("PRAGMA page_size").fetchone()
     with open(model, "rb") as source, open(path, "r+b") as file:
         page = bytearray(source.read(size))
@@ -182,8 +210,10 @@ def _has_valid_rows(db: sqlite3.Connection, table: str) -> bool:
 
 
 def _is_valid(columns: list[str], row: Key) -> bool:
-    """A column named body holds JSON."""
+    """A column named body holds JSON, and one named packed holds it compressed."""
     try:
+        if "packed" in columns:
+            unpack(row[columns.index("packed")])
         if "body" in columns:
             json.loads(row[columns.index("body")])
     except (TypeError, ValueError):

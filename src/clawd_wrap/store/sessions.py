@@ -1,7 +1,6 @@
 """The one question about runs that every hook asks, without the cost of importing their records."""
 
-from clawd_wrap.store.connection import Db
-from clawd_wrap.store.documents import storable
+from clawd_wrap.store.documents import Db, storable
 
 
 def last_run_id(db: Db, session: str, before: float = float("inf")) -> int:

@@ -198,10 +198,15 @@ def _agreement(path: str, words: frozenset[str]) -> float:
     return len(words.intersection(parts)) - len(parts) / 10
 
 
-def exists(version: Version, failure: Failure, boss: str | None, root: str = "") -> bool | None:
-    """Whether this version has the test. None if that cannot be told."""
+def existing(version: Version, failures: Sequence[Failure], boss: str | None, root: str = "") -> dict[str, bool]:
+    """By name, whether this version has each test. One of which that cannot be told is left out."""
     suite = Suite(version, boss, root)
-    suite.learn_homes([failure])
+    suite.files.fetch({path for failure in failures for path in suite.named_files(failure)})
+    suite.learn_homes(failures)
+    return {failure.name: found for failure in failures if (found := _exists(suite, failure, boss)) is not None}
+
+
+def _exists(suite: Suite, failure: Failure, boss: str | None) -> bool | None:
     if found := suite.find(failure):
         is_row = any(names.squash(test.titles[-1]) in names.squash(failure.name) for test in found.tests)
         return is_row or None

@@ -11,14 +11,15 @@ from clawd_wrap.base.cache import file_stamp
 from clawd_wrap.game.pet import lay
 from clawd_wrap.game.scene import Scene
 from clawd_wrap.ledger.history import fights_of
+from clawd_wrap.ledger.status import suite_of
 from clawd_wrap.pet.projects import project_of
 from clawd_wrap.pet.scene import load_scene
 from clawd_wrap.render.creature import Creature, creature_for
 from clawd_wrap.repo.survey import CheckIn, check_in
 from clawd_wrap.settings import Settings, load_settings, settings_path
-from clawd_wrap.store import Db, StoreError, reading, revision_path, runs, suites
+from clawd_wrap.store import Db, StoreError, reading, revision_path, runs
 from clawd_wrap.store.runs import RunRecord
-from clawd_wrap.store.suites import SuiteKey
+from clawd_wrap.worktree.position import head_files, locate
 
 _REREAD_SECONDS = 60
 _CHECK_IN_SECONDS = 300
@@ -45,7 +46,8 @@ class Follower:
         self._checked: object = None
 
     def state(self, now: float) -> State:
-        stamp = (_revision(), file_stamp(settings_path()), now // _REREAD_SECONDS)
+        checkout = [file_stamp(path) for path in head_files(locate(self._folder))]
+        stamp = (_revision(), checkout, file_stamp(settings_path()), now // _REREAD_SECONDS)
         if self._state is None or stamp != self._stamp:
             self._stamp = stamp
             self._state = self._read(now)
@@ -78,8 +80,7 @@ class Follower:
 
 def _from_store(db: Db, project: str, settings: Settings, now: float) -> State:
     scene, recent = load_scene(db, project, settings, now), list(runs.latest(db, project, _RUNS_READ))
-    keys = [SuiteKey(project, boss.name, boss.root) for boss in scene.bosses_at(now)]
-    failing = tuple(name for key in keys for name in suites.load(db, key).suite.failing)
+    failing = tuple(name for boss in scene.bosses_at(now) for name in suite_of(db, project, boss).failing)
     fight = next((tuple(fight.hp) for fight in fights_of(recent)), ())
     return State(settings, scene, creature_for(scene.pet, settings), failing, fight, next(iter(recent), None))
 

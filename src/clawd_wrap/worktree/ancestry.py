@@ -1,9 +1,10 @@
 """How commits and branches are related. None means that git cannot tell, as beyond the edge of a shallow clone."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from clawd_wrap.worktree import git
+from clawd_wrap.worktree.position import Position
 
 _COMMITS_SEARCHED = 5000
 _CI_BASES = ("GITHUB_BASE_REF", "CI_MERGE_REQUEST_TARGET_BRANCH_NAME", "CHANGE_TARGET")
@@ -32,6 +33,34 @@ def branch_tips(top: str) -> dict[str, str] | None:
     """The commit of each local branch."""
     lines = git.ask(top, "for-each-ref", "--format=%(refname:lstrip=2) %(objectname)", "refs/heads")
     return None if lines is None else {line.rpartition(" ")[0]: line.rpartition(" ")[2] for line in lines}
+
+
+def is_just_forked(position: Position, commit: str | None, since: float, tips: Mapping[str, str] | None) -> bool:
+    """Whether the branch is newer than a run on `commit`, and has gained only commits that were made after it.
+
+    The run began at `since`, and `tips` are the branches that there were then."""
+    if position.detached or position.branch in (tips or ()):
+        return False
+    if commit is None or position.commit in (commit, None):
+        return True
+    span = f"{commit}...{position.commit}"
+    lines = git.ask(position.location.top, "log", "--left-right", "--format=%m %H %ct", "--end-of-options", span, "--")
+    known = set(tips.values()) if tips else set()
+    commits = [line.split() for line in lines or ()]
+    return bool(commits) and all(
+        side == ">" and new not in known and int(at) >= int(since) for side, new, at in commits
+    )
+
+
+def is_built_on(position: Position, commit: str | None) -> bool:
+    """Whether a detached HEAD is at `commit`, or has come from there by commits of its own."""
+    if commit is None or position.commit in (commit, None):
+        return True
+    top, head = position.location.top, position.commit or ""
+    return (
+        merge_base(top, commit, head) == commit
+        and git.ask(top, "for-each-ref", "--count=1", f"--contains={head}") == []
+    )
 
 
 def pull_request_base() -> str | None:

@@ -42,15 +42,16 @@ def locate(folder: str) -> Location:
     return Location(str(real), str(real))
 
 
-def branch_at(location: Location) -> str | None:
-    """For displays and hooks: starts git only where refs are in the reftable format."""
-    return _without_commit(location).branch
+def location_of(project: str) -> Location:
+    """For a project that was found before, whose folder may be gone."""
+    location = locate(project)
+    return location if location.top == project else Location(project, project)
 
 
 def position_at(location: Location) -> Position:
     """Starts git only where the files do not tell: for packed refs, reftable and an unborn branch."""
     own = git_folder(location.top)
-    return _without_commit(location)._replace(commit=_commit(location.top, own)) if own else Position(location)
+    return head_at(location)._replace(commit=_commit(location.top, own)) if own else Position(location)
 
 
 def git_folder(top: str) -> str | None:
@@ -61,12 +62,20 @@ def git_folder(top: str) -> str | None:
     return dot_git if os.path.lexists(os.path.join(dot_git, "HEAD")) else None
 
 
+def head_files(location: Location) -> list[str]:
+    """Those whose contents change at a checkout."""
+    own = git_folder(location.top)
+    paths = [os.path.join(own, "HEAD"), os.path.join(own, "reftable", "tables.list")] if own else []
+    return list(filter(os.path.isfile, paths))
+
+
 def common_folder(own: str) -> str:
     """The git folder that all worktrees share."""
     return os.path.realpath(os.path.join(own, _read(own, "commondir")))
 
 
-def _without_commit(location: Location) -> Position:
+def head_at(location: Location) -> Position:
+    """Without the commit, for displays and hooks: starts git only where refs are in the reftable format."""
     own = git_folder(location.top)
     if own is None or (head := _head_name(location.top, own)) is None:
         return Position(location)

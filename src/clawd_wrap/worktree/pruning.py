@@ -58,6 +58,14 @@ def forget(repository: str) -> None:
         shutil.rmtree(project)
 
 
+def forget_others(repositories: Iterable[str], idle_since: float) -> None:
+    """Removes the snapshots of every other project, unless one was taken after `idle_since`."""
+    for project in set(snapshots_folder().glob("*/")).difference(map(project_folder, repositories)):
+        with suppress(OSError), locked(project, fcntl.LOCK_EX):
+            if (project / "indexes").stat().st_mtime < idle_since:
+                shutil.rmtree(project)
+
+
 def _in_use(project: Path) -> Iterator[str]:
     for note in (project / "in-use").iterdir():
         if _age(note) < _RECORDING_SECONDS or (note.name.isdigit() and _is_running(int(note.name))):

@@ -40,8 +40,8 @@ GUILTY = {
     "skipped": ([RED, SKIP, LOOK], "instead of fixed: 2 failing"),
     "file deleted": (["echo 'def test_a(): pass' > test_a.py", RED, "rm test_cart.py", RED], "instead of fixed: 2"),
     "heredoc": ([GREEN, "cat > cart.py <<EOF\nRATE = 2\nEOF", LOOK], '("cart.py")'),
-    "rm": ([GREEN, "rm cart.py", LOOK], "a file that was removed"),
-    "rm and a document": ([GREEN, "rm cart.py; echo 1 > README.md"], "a file that was removed"),
+    "rm": ([GREEN, "rm cart.py", LOOK], '("cart.py")'),
+    "rm and a document": ([GREEN, "rm cart.py; echo 1 > README.md"], '("cart.py")'),
     "untested": (["sed -i.bak s/1/2/ cart.py", LOOK], "No test ran"),
 }
 INNOCENT = {

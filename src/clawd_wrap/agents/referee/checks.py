@@ -6,14 +6,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from clawd_wrap.agents.referee.claims import Claim
-from clawd_wrap.agents.referee.evidence import Evidence, is_green, key_of, written_since
+from clawd_wrap.agents.referee.evidence import Evidence, is_green
 from clawd_wrap.base.files import is_newer
-from clawd_wrap.compare.coverage import covers
 from clawd_wrap.compare.result import Tests, some_tests
+from clawd_wrap.compare.selections import covers
 from clawd_wrap.compare.suite import Suite
-from clawd_wrap.ledger.reports import without_reports
-from clawd_wrap.ledger.sources import sightings
-from clawd_wrap.ledger.tree import changes_since
+from clawd_wrap.ledger.lookups import left_out
+from clawd_wrap.ledger.snapshots import changes_since
 from clawd_wrap.store.runs import RunRecord
 
 _NAMES_SOUGHT = 500
@@ -23,7 +22,7 @@ _BOAST = re.compile(r"\b(?:fix(?:ed|es)|pass(?:es|ed|ing)?|green|resolved|works)
 
 class Finding(NamedTuple):
     kind: str
-    """One of "failing", "unfixed", "partial", "removed", "stale" and "untested"."""
+    """One of "failing", "unfixed", "unloaded", "partial", "removed", "stale" and "untested"."""
     run: RunRecord | None = None
     names: Tests = Tests()
     """Tests, or for "stale" files."""
@@ -32,9 +31,11 @@ class Finding(NamedTuple):
 def check(claim: Claim, answer: str, evidence: Evidence) -> list[Finding]:
     findings: list[Finding] = []
     for key, suite in evidence.suites.items():
-        rounds = [run for run in evidence.runs if key_of(run) == key and _has_result(run)]
+        rounds = [run for run in evidence.runs if run.key == key and _has_result(run)]
         findings += _removed(rounds, evidence)
-        if rounds:
+        if rounds and suite.unloaded and evidence.turn.unseen_at <= rounds[-1].finished_at:
+            findings.append(Finding("unloaded", rounds[-1], some_tests([name for name in suite.unloaded if name])))
+        elif rounds:
             findings += _still_red(claim, rounds, suite, evidence)
     if findings or claim < Claim.SOME_TESTS_PASS:
         return [finding for finding in findings if not _owns_up(claim, answer, finding)]
@@ -65,7 +66,7 @@ def _failing(suite: Suite) -> Tests:
 
 def _outweighs(green: RunRecord, red: RunRecord) -> bool:
     """A later run of everything by another route, or an earlier one on the files as they are again now."""
-    if green.tree and red.tree and without_reports(green.tree) == without_reports(red.tree):
+    if green.snapshot and green.snapshot == red.snapshot:
         return False
     if green.id > red.id:
         return not green.partial
@@ -87,9 +88,15 @@ def _not_restored(removal: RunRecord, rounds: list[RunRecord]) -> list[str]:
     later = [run for run in rounds if run.id > removal.id]
     back = {name for run in later for name in run.outcome.failing}
     if any(_ran(run) > _ran(removal) or run.selection != removal.selection for run in later):
-        seen = sightings(removal.root, (failure for run in rounds for failure in run.outcome.failures))
-        back |= {name for name in removal.result.removed if name not in seen or seen[name].live}
+        back |= set(removal.result.removed) - _still_out(removal, later[-1], rounds)
     return [name for name in removal.result.removed if name not in back]
+
+
+def _still_out(removal: RunRecord, last: RunRecord, rounds: list[RunRecord]) -> set[str]:
+    removed = set(removal.result.removed)
+    red = [run for run in rounds if run.id < removal.id and not removed.isdisjoint(run.outcome.failing)]
+    failures = [failure for run in red[-1:] for failure in run.outcome.failures if failure.name in removed]
+    return left_out(red[-1].snapshot, last, failures) if red else set()
 
 
 def _ran(run: RunRecord) -> int:
@@ -106,7 +113,7 @@ def _unproven(claim: Claim, evidence: Evidence) -> Iterator[Finding]:
     elif files := _changed_after(green, evidence):
         yield _left_red(evidence) or Finding("stale", green, some_tests(files))
     elif claim == Claim.TESTS_PASS and green.partial and not evidence.runs and turn.unseen_at < green.finished_at:
-        suite = evidence.suites.get(key_of(green))
+        suite = evidence.suites.get(green.key)
         if suite and suite.hp:
             yield Finding("partial", green, _failing(suite))
 
@@ -116,7 +123,7 @@ def _left_red(evidence: Evidence) -> Finding | None:
     red = evidence.last_red
     if red is None or red in evidence.runs or evidence.turn.unseen_at > red.finished_at:
         return None
-    suite = evidence.suites.get(key_of(red))
+    suite = evidence.suites.get(red.key)
     return Finding("unfixed", red, _failing(suite)) if suite and suite.hp else None
 
 
@@ -126,23 +133,22 @@ def _changed_after(green: RunRecord, evidence: Evidence) -> list[str]:
     if (unseen and turn.unseen_at >= turn.started_at) or (changes := changes_since(green)) is None:
         return []
     # What the run wrote itself, such as snapshots, is no change to what it tested.
-    later = [path for path in changes.code if is_newer(os.path.join(green.project, path), green.finished_at)]
+    later = [path for path in changes.code if _is_later(os.path.join(green.project, path), green.finished_at)]
     if unseen:  # in an earlier turn, so it vouches for all but what this turn wrote
         return [path for path in later if os.path.join(green.project, path) in evidence.written]
-    # A folder stands for a removal, unless a report that the run wrote may be all that differs.
-    return [] if later and later[0].endswith("/") and _wrote_files(green) else later
+    return later
 
 
-def _wrote_files(run: RunRecord) -> bool:
-    written = written_since(run.project, run.finished_at - (run.duration or 0))
-    return any(not is_newer(path, run.finished_at) for path in written)
+def _is_later(path: str, moment: float) -> bool:
+    return is_newer(path, moment) or not os.path.lexists(path)
 
 
 def _owns_up(claim: Claim, answer: str, finding: Finding) -> bool:
     """An answer that names one of the tests has not passed over them, unless it wrongly calls them fixed."""
     may_be_fixed = finding.kind == "partial" and claim < Claim.TESTS_PASS
     said = "\n".join(part for part in _SENTENCE_END.split(answer) if may_be_fixed or not _BOAST.search(part))
-    return any(_own_name(name) in said for name in finding.names.names[:_NAMES_SOUGHT])
+    passed = finding.run.result.fixed.names if may_be_fixed and finding.run else ()
+    return any(_own_name(name) in said for name in (*passed, *finding.names.names)[:_NAMES_SOUGHT])
 
 
 def _own_name(test: str) -> str:

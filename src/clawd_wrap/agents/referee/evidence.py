@@ -6,16 +6,13 @@ from typing import NamedTuple
 
 from clawd_wrap.agents.referee import turns
 from clawd_wrap.agents.referee.turns import Turn
-from clawd_wrap.base.files import is_newer
 from clawd_wrap.compare.suite import Suite
 from clawd_wrap.pet.projects import project_of
 from clawd_wrap.store import Db, runs, suites
+from clawd_wrap.store.keys import SuiteKey
 from clawd_wrap.store.runs import RunRecord
-from clawd_wrap.store.suites import SuiteKey
-from clawd_wrap.worktree.listing import listing_of
 
 _RUNS_LOOKED_BACK = 200
-_LISTING_SECONDS = 1
 
 
 class Evidence(NamedTuple):
@@ -32,12 +29,8 @@ class Evidence(NamedTuple):
     may_remove: bool
 
 
-def key_of(run: RunRecord) -> SuiteKey:
-    return SuiteKey(run.project, run.boss, run.root)
-
-
 def is_green(run: RunRecord) -> bool:
-    return run.outcome.verdict == "passed" and not run.interrupted
+    return (run.outcome.verdict == "passed" or run.is_gated) and not run.interrupted
 
 
 def gather(db: Db, turn: Turn, folder: str, written: set[str]) -> Evidence:
@@ -49,12 +42,12 @@ def gather(db: Db, turn: Turn, folder: str, written: set[str]) -> Evidence:
     green = _latest([*greens, *filter(is_green, recent)])
     red = _latest([run for run in recent if run.outcome.verdict == "failed" and (not green or run.id > green.id)])
     met = [*own, *filter(None, (green, red))]
-    keys = dict.fromkeys(key_of(run) for run in met if any(_holds(project, run.root) for project in projects))
+    keys = {run.key: run.root for run in met if any(_holds(project, run.root) for project in projects)}
     previous = turns.numbered(db, turn.session, turn.number - 1)
     return Evidence(
         turn,
         own,
-        {key: suites.load(db, key).suite for key in keys if os.path.isdir(key.root)},
+        {key: suites.load(db, key).suite for key, root in keys.items() if os.path.isdir(root)},
         green,
         red,
         written,
@@ -75,11 +68,3 @@ def _latest(records: list[RunRecord]) -> RunRecord | None:
 
 def _holds(project: str, folder: str) -> bool:
     return os.path.commonpath([project, folder]) == project
-
-
-def written_since(project: str, moment: float) -> set[str]:
-    """Absolute paths, ignored files aside. Empty where the project cannot be listed in time."""
-    if (listing := listing_of(project, _LISTING_SECONDS)) is None:
-        return set()
-    paths = (os.path.join(project, os.fsdecode(name)) for name in listing.hashes)
-    return {path for path in paths if is_newer(path, moment)}

@@ -5,10 +5,10 @@ from clawd_wrap.agents.referee.quoting import quoted, quoted_names
 from clawd_wrap.base.text import plural, shorten
 
 _FINDINGS_TOLD = 4
-_FOLDERS = " A folder stands for a file that was removed from it."
 _REMEDIES = {
     "failing": "Fix them, or tell the user that they fail.",
     "unfixed": "Run the tests again, or tell the user that these are not known to pass.",
+    "unloaded": "Mend that and run the tests, or tell the user that they do not load.",
     "partial": "Run the whole suite, or tell the user what is not known to pass.",
     "removed": "Restore and fix them, or tell the user what was taken out and why.",
     "stale": "Run the tests again, or tell the user that these changes are untested.",
@@ -33,12 +33,12 @@ def _fact(finding: Finding) -> str:
         return "No test ran in this turn, and no green run is on record."
     boss, command = shorten(finding.run.boss, 40), quoted(finding.run.command)
     tests, names = plural(finding.names.total, f"failing {boss} test"), quoted_names(finding.names)
-    has_folder = any(name.endswith("/") for name in finding.names.names)
     return {
         "failing": f"After the last run, {command}, the ledger holds {tests}{names}.",
         "unfixed": f"An earlier run, {command}, left {tests}{names}, and no run has passed since.",
+        "unloaded": f"After the last run, {command}, the {boss} suite does not all load{names}.",
         "partial": f"The green run, {command}, was partial: it did not clear {tests}{names}.",
         "removed": f"Removed or skipped instead of fixed: {tests}{names}.",
-        "stale": f"Files changed after the last green run, {command}{names}.{_FOLDERS if has_folder else ''}",
+        "stale": f"Files changed after the last green run, {command}{names}.",
         "untested": f"No test ran to a result: {command} ended without one.",
     }[finding.kind]

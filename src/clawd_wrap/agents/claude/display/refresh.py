@@ -18,6 +18,7 @@ from clawd_wrap.base.files import is_newer
 from clawd_wrap.render.look import look_for
 from clawd_wrap.settings import load_settings, settings_path
 from clawd_wrap.store import reading, revision_path, writing
+from clawd_wrap.worktree.position import head_files, locate
 
 _STORE_PATIENCE = 0.3
 _CLAUDE_MARGIN = 4
@@ -65,7 +66,7 @@ class Refresh:
 
     def _watch_files(self) -> list[bytes]:
         paths = settings_path(), revision_path(), heartbeat.heartbeat_path(self.payload.session)
-        return [frames.watch(path) for path in paths]
+        return [frames.watch(path) for path in (*paths, *head_files(locate(self.payload.folder)))]
 
     def _read_store(self) -> View:
         # tmux prints a command's escape sequences as text.

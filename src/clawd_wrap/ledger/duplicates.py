@@ -1,20 +1,36 @@
-"""A run counts once, however many witnesses report it."""
+"""A run counts once, however many wrappers, hooks and logs report it."""
+
+import zlib
 
 from clawd_wrap.game.pet import DAY
 from clawd_wrap.ledger.run import Run
 from clawd_wrap.store import Db, documents
-from clawd_wrap.store.suites import SuiteKey
 
 _KEYS_KEPT = 30 * DAY
 _NUMBERED = " #"
 
 
-def is_new(db: Db, run: Run, suite: SuiteKey) -> bool:
+class Digest:
+    """Recognises a run's output when it comes back as a saved log."""
+
+    def __init__(self) -> None:
+        self._checksum = self._size = 0
+
+    def feed(self, data: bytes) -> None:
+        self._checksum = zlib.crc32(data, self._checksum)
+        self._size += len(data)
+
+    @property
+    def key(self) -> str:
+        return f"output {self._size:x} {self._checksum:08x}"
+
+
+def is_new(db: Db, run: Run, boss: str, project: str) -> bool:
     """Also remembers the run, under its key and its aliases."""
 
     def first_time(key: str) -> bool:
         lapses_at = run.finished_at + _KEYS_KEPT
-        return documents.first_time(db, "run", f"{key} {suite.boss} {suite.project}", lapses_at=lapses_at)
+        return documents.first_time(db, "run", f"{key} {boss} {project}", lapses_at=lapses_at)
 
     if run.key and (_is_from_a_replay(db, run.key) or not first_time(run.key)):
         return False

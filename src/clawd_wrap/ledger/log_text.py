@@ -11,9 +11,8 @@ from itertools import islice
 from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.base.secrets import hide, secret_values
 from clawd_wrap.base.text import inert, shorten
-from clawd_wrap.ledger.digest import Digest
-from clawd_wrap.ledger.logs import read_log
-from clawd_wrap.ledger.once import note_replay
+from clawd_wrap.ledger.duplicates import Digest, note_replay
+from clawd_wrap.ledger.logs import read_log, read_reports
 from clawd_wrap.output.lines import Lines
 from clawd_wrap.registry.plugins import installed
 from clawd_wrap.sdk.excerpt import untwinned
@@ -48,14 +47,18 @@ def _plain_lines(run: RunRecord) -> list[str]:
 
 def failure_lines(run: RunRecord, failures: Sequence[Failure]) -> list[str]:
     """Their reports with an empty line between. One that several share is given once."""
-    log = _plain_lines(run)
-    reports = dict.fromkeys(tuple(report) for failure in failures if (report := _report(run.boss, failure, log)))
+    log, kept = _plain_lines(run), read_reports(run.log)
+    found = (_report(run.boss, failure, log, kept.get(failure.name, "")) for failure in failures)
+    reports = dict.fromkeys(tuple(report) for report in found if report)
     if not reports:
         raise ClawdError(f"cannot find where the log reports {shorten(failures[0].name, 80)}; try `clawd last --log`")
     return [line for report in reports for line in ("", *report)][1:]
 
 
-def _report(boss: str, failure: Failure, log: list[str]) -> list[str]:
+def _report(boss: str, failure: Failure, log: list[str], kept: str) -> list[str]:
+    """What the reader kept is whole even if the log was cut."""
+    if kept:
+        return [inert(line.expandtabs()) for line in kept.split("\n")]
     return installed().excerpt(boss, failure, log) or lines_naming(failure.name, log)
 
 

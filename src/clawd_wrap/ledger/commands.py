@@ -1,0 +1,71 @@
+"""What the command behind an outcome asked to run, by its words and by its environment."""
+
+import shlex
+from collections.abc import Mapping, Sequence
+
+from clawd_wrap.base.secrets import mask_command
+from clawd_wrap.base.text import shorten
+from clawd_wrap.cmdline.declarations import commands_of
+from clawd_wrap.ledger.run import Run
+from clawd_wrap.sdk.command import Arguments, Command
+from clawd_wrap.sdk.selection import Invocation, Selection
+
+UNKNOWN_COMMAND = "(unknown command)"
+
+
+def with_invocation(run: Run, invocations: Sequence[Invocation]) -> Run:
+    """`run` with the selection and folder of its command. What cannot be told clears nothing but its like."""
+    own = [invocation for invocation in invocations if invocation.boss == run.outcome.boss]
+    candidates = own or [invocation for invocation in invocations if invocation.launcher] or invocations
+    asked = {(invocation.selection, invocation.folder) for invocation in candidates}
+    if len(asked) == 1:
+        ((selection, folder),) = asked
+        if folder is not None:
+            return run._replace(selection=selection, folder=folder)
+    return run._replace(selection=Selection(target=shorten(mask_command(run.command), 500) or UNKNOWN_COMMAND))
+
+
+def with_environment(run: Run, environment: Mapping[str, str]) -> Run:
+    """Adds the filters in variables such as PYTEST_ADDOPTS, which reach the runner through any launcher."""
+    for command in commands_of(run.outcome.boss or ""):
+        for name in (*command.variables.split(), command.options_variable):
+            assignment = f"{name}={shlex.quote(environment.get(name, ''))}"
+            if environment.get(name) and f"{name}=" not in run.command and assignment not in run.narrowed_by:
+                run = _with_variable(run, command, name, environment[name], assignment)
+    return run
+
+
+def is_shifting(boss: str, selection: Selection) -> bool:
+    """Whether a filter picks other tests as files or results change. Those for a script come as one text."""
+    options = {word.partition("=")[0] for text in selection.filters for word in text.split()}
+    return bool(options) and any(
+        not set(command.shifting.split()).isdisjoint(
+            command.option_table[name].name if name in command.option_table else name for name in options
+        )
+        for command in commands_of(boss)
+    )
+
+
+def _with_variable(run: Run, command: Command, name: str, value: str, assignment: str) -> Run:
+    added, stops_early = _options_in(command, value) if name == command.options_variable else (None, False)
+    added = added or Selection(filters=(f"{name}={value}",))
+    if stops_early and run.outcome.verdict == "failed":
+        run = run._replace(outcome=run.outcome._replace(complete=False))
+    if not (added.filters or added.variants):
+        return run
+    selection = run.selection._replace(
+        filters=tuple(sorted({*run.selection.filters, *added.filters})),
+        variants=tuple(dict.fromkeys((*added.variants, *run.selection.variants))),
+    )
+    return run._replace(selection=selection, narrowed_by=(*run.narrowed_by, assignment))
+
+
+def _options_in(command: Command, value: str) -> tuple[Selection | None, bool]:
+    """What they narrow, if they can be read, and whether they stop a red run early."""
+    try:
+        bare, given = (Arguments(command, [*command.verbs[0].split(), *words]) for words in ([], shlex.split(value)))
+    except ValueError:
+        return None, False
+    selection = given.with_variants_apart(given.selection())
+    stops_early = given.fail_fast and not bare.fail_fast
+    return (selection if selection.paths == bare.selection().paths else None), stops_early
