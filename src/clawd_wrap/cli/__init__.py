@@ -43,6 +43,8 @@ class Commands(click.Group):
             return None
         module = importlib.import_module(f"{__name__}.{_MODULES[cmd_name]}")
         command: click.Command = getattr(module, f"{cmd_name.replace('-', '_')}_command")
+        for each in getattr(command, "commands", {}).values():
+            each.short_help = each.get_short_help_str(limit=200)  # or click cuts it to one line
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

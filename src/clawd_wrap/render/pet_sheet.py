@@ -12,6 +12,7 @@ from clawd_wrap.render.creature import Creature, pet_colour
 from clawd_wrap.render.look import BLUE, GREEN, YELLOW, Look
 from clawd_wrap.render.sprite_layout import SpriteStyle, beside
 from clawd_wrap.render.sprites import is_plain
+from clawd_wrap.render.wrapping import wrapped
 
 _LABEL_CELLS = 11
 
@@ -86,7 +87,9 @@ def _nature(pet: Pet, colour: int, look: Look, room: int) -> list[tuple[str, str
 
 def _text(label: str, text: str, look: Look, room: int) -> list[tuple[str, str]]:
     """The label goes with the first line."""
-    return [("" if index else label, line) for index, line in enumerate(look.wrap(text, max(room, 20), len(text)))]
+    return [
+        ("" if index else label, line) for index, line in enumerate(wrapped(text, look, max(room, 20)) if text else ())
+    ]
 
 
 def _bar(value: int, full: int, colour: int, look: Look) -> str:

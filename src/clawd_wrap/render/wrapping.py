@@ -11,7 +11,7 @@ _PHRASE = re.compile(r" *+(?:[^ `]{0,20}+`[^`]{1,200}+`|(?:\x1b\[[\d;]*+m)?[+(]?
 _WORD = re.compile(r" *+[^ ]++")
 _PATH_PART = re.compile(r"[^/:]*+[/:]*+")
 _SHELL_WORD = re.compile(r"""(?:'[^']*+'|"[^"]*+"|[^ ])+""")
-_LAST_COLUMN = re.compile(r" *+(?:[^\w ]{1,2} )?(?:[^ ]++(?: [^ ]++)?  ++)*")
+_LAST_COLUMN = re.compile(r" *+(?:[^\w ]{1,2} )?(?:[^ ]++(?: [^ ]++){0,2}  ++)*")
 
 
 def unpainted(text: str) -> str:
