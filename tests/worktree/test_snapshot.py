@@ -235,6 +235,13 @@ def test_an_edit_after_the_start_makes_it_unknown(repo):
     assert repo.files(BackgroundSnapshot(repo.location, time.time()).result(60)) == {"shop.py": "TAX = 3\n"}
 
 
+def test_a_lock_file_that_the_run_writes_costs_no_snapshot(repo):
+    repo.commit({"go.sum": "old"})
+    started_at = repo.now()
+    repo.write({"Cargo.lock": "new", "go.sum": "newer"})
+    assert sorted(repo.files(snapshot_since(repo.location, started_at, seconds=60) or "none")) == ["go.sum", "shop.py"]
+
+
 def test_an_edit_while_git_reads_makes_it_unknown(repo, monkeypatch):
     def edit_after(*arguments, run=git.output, **options):
         result = run(*arguments, **options)

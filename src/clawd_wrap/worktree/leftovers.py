@@ -17,10 +17,21 @@ _OUTPUT_ENDINGS = tuple(b".cache .cov .db .info .lcov .log .out .prof .profraw .
 _DATA_ENDINGS = tuple(b".csv .html .json .jsonl .md .txt .xml".split())
 _REPORT_WORDS = (b"junit", b"report", b"result", b"coverage")
 _REDIRECTION_SECONDS = 2
+_LOCK_FILES = frozenset(
+    b"Cargo.lock Gemfile.lock Manifest.toml Package.resolved bun.lock deno.lock go.sum go.work.sum mix.lock".split()
+    + b"package-lock.json packages.lock.json pdm.lock pixi.lock pnpm-lock.yaml pubspec.lock uv.lock yarn.lock".split()
+)
+
+
+def is_lock_file(path: bytes) -> bool:
+    """Build tools write these as a run begins."""
+    return path.rpartition(b"/")[2] in _LOCK_FILES
 
 
 def _may_be_report(path: bytes, *, tracked: bool) -> bool:
     """Tracked data, such as package.json or a stored expectation, has to be named like a report."""
+    if is_lock_file(path):
+        return not tracked
     if path.endswith(_DATA_ENDINGS):
         return not tracked or any(word in path.lower() for word in _REPORT_WORDS)
     return path.endswith(_OUTPUT_ENDINGS) or path.rpartition(b"/")[2].startswith(b".coverage")

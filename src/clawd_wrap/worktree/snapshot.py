@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from clawd_wrap.base import faults
 from clawd_wrap.base.files import is_newer, write_atomically
 from clawd_wrap.worktree import git
-from clawd_wrap.worktree.leftovers import RunTimes, is_report
+from clawd_wrap.worktree.leftovers import RunTimes, is_lock_file, is_report
 from clawd_wrap.worktree.object_store import NoSnapshotError, ObjectStore, locked
 from clawd_wrap.worktree.position import Location, git_folder
 from clawd_wrap.worktree.private_index import PrivateIndex
@@ -100,7 +100,7 @@ def snapshot_or_error(
         if check_all:
             touched |= _written_since(location, files, started_at, run_times)
         root = os.fsencode(location.top)
-        if any(_changed_at(b"%s/%s" % (root, path)) > started_at for path in touched):
+        if any(_changed_at(b"%s/%s" % (root, path)) > started_at for path in touched if not is_lock_file(path)):
             raise NoSnapshotError("files changed after the run began")
         # Pruning spares it until the run is recorded.
         write_atomically(str(store.project / "in-use" / str(os.getpid())), tree.encode())
