@@ -73,3 +73,10 @@ def test_a_coverage_threshold_is_a_gate():
     green = " RUN  v4\n Test Files  1 passed (1)\n      Tests  1 passed (1)\n   Duration  1s\n"
     outcome = read(f"{green}ERROR: Coverage for lines (50%) does not meet global threshold (90%)\n", "vitest", 1)
     assert (outcome.verdict, outcome.gated, outcome.complete) == ("crashed", True, True)
+
+
+@pytest.mark.parametrize("late", ["", "     × b 0ms", "   Start at  00:42:39"])
+def test_a_late_line_of_stdout_is_no_part_of_a_title(late):
+    report = f"⎯⎯ Failed Tests 1 ⎯⎯\n\n FAIL  a.test.js > a\n{late}\nError: no\n⎯⎯[1/1]⎯\n"
+    summary = " Test Files  1 failed (1)\n      Tests  1 failed (1)\n"
+    assert read(f" RUN  v4.1.0 /shop\n{report}{summary}", "vitest run", 1).failing == ["a.test.js > a"]

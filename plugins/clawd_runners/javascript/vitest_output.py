@@ -17,6 +17,8 @@ _PROJECT = r"(?:\|([^|\n]++)\| | (\S++(?>(?: \S++)*))  )?"
 _HEADING = re.compile(rf" FAIL  (?!Tests failed\. ){_PROJECT}(\S.*)")
 _ERROR = re.compile(r"[A-Za-z_$][\w$.]*+(?: Error| \[\w++\])?:(?: |$)")
 _IN_REPORT = re.compile(r"(?!⎯| Test Files  \d)")
+# Reports go to stderr, so these lines of stdout can turn up in the middle of one.
+_FROM_STDOUT = re.compile(r" ++(?:[✓×❯↓·] |RUN  v\d|Tests  \d|Start at  \d|Duration  \d)")
 _HEADING_LIMIT = 200_000
 _TITLE_LINES = 30
 _JSON = r'\{"numTotalTestSuites":'
@@ -109,8 +111,8 @@ class Vitest(ErrorReader):
             self.headings += [(match[1], match[2], [match[3]])] if len(self.headings) < _HEADING_LIMIT else []
         elif _ERROR.match(line):
             self.read_report(line, _IN_REPORT.match, self._failures)
-        elif _IN_REPORT.match(line) and len(title) < _TITLE_LINES:
-            title.append(line)
+        elif _IN_REPORT.match(line) and not _FROM_STDOUT.match(line) and len(title) < _TITLE_LINES:
+            title += [line] if line or title[1:] else []
         else:  # what was thrown is no error
             thrown, title[1:] = title[1:], []
             self._failures(thrown)
