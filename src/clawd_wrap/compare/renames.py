@@ -50,13 +50,13 @@ class Renames:
             self._pair(homeless, _name_in_file)
 
     def _pair(self, old: Iterable[FailingTest], key: _Key, new_key: _Key | None = None, *, evenly: bool = True) -> None:
-        outcome, taken = self._run.outcome, set(self.pairs.values())
+        passed, skipped, taken = self._run.outcome.passed_names, self._run.outcome.skipped_names, {*self.pairs.values()}
         if len(taken) == len(self._arrived):
             return
         before: defaultdict[Hashable, list[str]] = defaultdict(list)
-        for test in old:
-            if not any(test.name in names for names in (self.pairs, outcome.passed_names, outcome.skipped_names)):
-                before[key(test.failure)].append(test.name)
+        for failure in (test.failure for test in old):
+            if not (failure.name in self.pairs or failure.name in passed or failure.name in skipped):
+                before[key(failure)].append(failure.name)
         before.pop(None, None)
         after: defaultdict[Hashable, list[str]] = defaultdict(list)
         for failure in self._arrived if before else ():

@@ -37,6 +37,7 @@ class CodeLookups(Lookups):
         self._root = os.path.relpath(place.root, place.project).removesuffix(".")
         self._changed = functools.cache(self._changed_since)
         self._text = functools.cache(self._read)
+        self._is_file = functools.cache(lambda file: os.path.isfile(os.path.join(place.root, file)))
         self._judged: dict[tuple[str, str], Judgement] = {}
 
     def picked(self, failures: Sequence[Failure]) -> Mapping[str, bool]:
@@ -81,7 +82,7 @@ class CodeLookups(Lookups):
         return text in source if source else None
 
     def is_gone(self, file: str | None) -> bool:
-        return file is not None and not os.path.isfile(os.path.join(self._place.root, file))
+        return file is not None and not self._is_file(file)
 
     def _changed_since(self, snapshot: str) -> list[str] | None:
         return changed_paths(self._location, snapshot, self._run.snapshot) if self._run.snapshot else None

@@ -15,6 +15,7 @@ from clawd_wrap.render.news import ASIDE, CUT_SHORT, GATED, holds_back
 from clawd_wrap.store.runs import RunRecord
 
 _VERDICT_COLOURS = {"failed": RED, "passed": GREEN}
+_IN_A_SENTENCE = {"no load": "did not load", "gated": "failed a gate"}
 _ENDINGS = {"ko": ("K.O.", GREEN), "fled": ("fled", YELLOW), "open": ("not beaten", RED)}
 _SPARKS = 40
 _DIFFS_SHOWN = 5
@@ -71,7 +72,7 @@ def run_lines(runs: list[RunRecord], look: Look, columns: int) -> list[str]:
                 look.clip(look.safe(run.command[: columns * 4]), room - look.width(figures)), dim=True
             )
         lines.append((start + _verdict(run, look, _VERDICT_CELLS) + rest).rstrip())
-    failures = [run.outcome.failed or 0 for run in reversed(runs) if run.result.event != "nothing"]
+    failures = [run.outcome.failed or 0 for run in reversed(runs) if run.result.event not in ("nothing", "unloaded")]
     return [*lines, "", f"Failures  {look.paint(sparkline(failures[-_SPARKS:], look), RED)}"] if failures else lines
 
 
@@ -131,7 +132,9 @@ def _moment(at: float) -> str:
 
 
 def _verdict(run: RunRecord, look: Look, width: int = 0) -> str:
-    return look.paint(f"{run.ending:{width}}", _VERDICT_COLOURS.get(run.ending, YELLOW))
+    """Without a column's `width`, it is worded for a sentence."""
+    words = f"{run.ending:{width}}" if width else _IN_A_SENTENCE.get(run.ending, run.ending)
+    return look.paint(words, _VERDICT_COLOURS.get(run.ending, YELLOW))
 
 
 def _counts(run: RunRecord) -> str:
