@@ -4,9 +4,14 @@ import os
 import pytest
 from wcwidth import wcswidth
 
+from clawd_wrap.game.pet import lay
+from clawd_wrap.game.scene import Boss, Scene
 from clawd_wrap.render.bosses.drawing import boss_rows
 from clawd_wrap.render.bosses.figure import GUISES, SIZE_FROM_HP, ecosystems, figure_of
+from clawd_wrap.render.characters.loader import built_in
+from clawd_wrap.render.creature import Creature
 from clawd_wrap.render.look import Look
+from clawd_wrap.render.stage import stage
 from tests.support.display import plain
 
 BOSSES = [*(bosses[0] for bosses in ecosystems().values()), "THEIRS"]
@@ -48,3 +53,19 @@ def test_the_gallery_shows_the_bosses_in_a_narrow_terminal(clawd):
     shown = clawd("gallery", "--bosses", env={**os.environ, "COLUMNS": "60"}).stdout
     assert all(words in shown for words in ("THE COILED TRACEBACK", "PYTEST", "5/10 HP", "does not load", "flaky"))
     assert max(map(len, shown.splitlines())) <= 60
+
+
+@pytest.mark.parametrize(
+    ("bosses", "told", "state"),
+    [
+        ([Boss("GO", "/", 2, 12, 0)], {}, ("GO", 2, 12)),
+        ([Boss("GO", "/", 0, 0, 0, unloaded=1)], {}, ("GO", 0, 0, "unloaded")),
+        ([Boss("GO", "/", 1, 1, 0)], {"guise": "flaky"}, ("GO", 1, 1, "flaky")),
+        ([], {"fallen": Boss("GO", "/", 0, 3, 0)}, ("GO", 0, 3)),
+    ],
+)
+def test_the_stage_draws_the_boss_as_it_stands(bosses, told, state):
+    scene, look = Scene(lay(1, 0)._replace(reaction="ko"), tuple(bosses)), Look(colour=False)
+    lines = stage(Creature(built_in("cat"), "kid"), scene, 1, look, (70, 12), night=False, **told)
+    assert all(row in "\n".join(lines) for row in drawn(look, *state))
+    assert set(map(len, lines)) == {70}

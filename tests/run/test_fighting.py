@@ -34,8 +34,8 @@ def on_a_terminal(*options):
 
 
 def test_from_summons_to_knockout(suite):
-    *_, summary, pet, boss, news = on_a_terminal()
-    assert "2 failed, 1 passed" in summary and pet.startswith("CLAWD      ┃ Lv.1") and boss.endswith("Fails 2/2")
+    *_, pet, boss, news = on_a_terminal()
+    assert pet.startswith("CLAWD      ┃ Lv.1") and boss.endswith("Fails 2/2")
     assert news.startswith("PYTEST appears with 2 HP")
     write_shop(suite, test_total=True, test_count=False, test_tax=False)
     assert on_a_terminal()[-1] == "1 fixed, 1 broke (test_tax), 1 still failing · +5 XP"

@@ -11,13 +11,12 @@ from clawd_wrap.agents.tool_calls import CLOCK_SLACK
 from clawd_wrap.cmdline.shell.flow import Setting, commands, moved
 from clawd_wrap.cmdline.shell.parser import parse
 from clawd_wrap.cmdline.shell.tree import Group, Step
-from clawd_wrap.worktree import git
+from clawd_wrap.worktree import reflog
 
 _LAUNCHERS = ("command", "env", "exec", "nice", "nohup", "sudo", "time", "timeout", "xargs")
 _SHELLS = ("bash", "sh", "zsh")
 _OPTIONS_WITH_VALUE = ("-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env")
 _NOTHING_TO_COMMIT = r"(?m)^(?:nothing|nothing added|no changes added) to commit"
-_REFLOG_ENTRIES = 100
 _REPOSITORIES = 10
 
 
@@ -76,12 +75,6 @@ def _git_verb(arguments: list[str]) -> tuple[str, list[str]]:
 
 def _committed_since(folder: str, since: float, output: str) -> list[str]:
     """Newest first. One that git announced in `output` counts however late the hook is."""
-    listing = ["--date=unix", "--format=%H %gd %gs", f"-{_REFLOG_ENTRIES}", "HEAD", "--"]
-    try:
-        reflog = git.output(folder, "reflog", "show", *listing, seconds=5)
-    except git.GitError:
-        return []
-    entries = re.findall(rb"(?m)^([0-9a-f]+) HEAD@\{([0-9]+)\} commit\b", reflog)
     announced = tuple(re.findall(r"(?m)^\[[^]\n]{1,300} ([0-9a-f]{7,64})\] ", output))
-    ids = ((commit.decode(), int(moment)) for commit, moment in entries)
-    return [commit for commit, moment in ids if moment >= int(since) or commit.startswith(announced)]
+    made = (move for move in reflog.moves(folder, seconds=5) or () if move.is_commit)
+    return [move.commit for move in made if move.at >= int(since) or move.commit.startswith(announced)]

@@ -6,6 +6,7 @@ from typing import IO
 
 import click
 
+from clawd_wrap.base.ci_commands import disarmed
 from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.base.faults import log_path, log_tail
 from clawd_wrap.base.files import write_atomically
@@ -29,7 +30,7 @@ def export_command(file: str | None, output: str | None) -> None:
         raise ClawdError(f"cannot write {destination}: its folder does not exist")
     data, left_out = export()
     if destination == "-":
-        click.echo(data.decode(), nl=False)
+        click.echo(disarmed(data.decode()).encode(), nl=False)  # as bytes, or a terminal would get it wrapped
     else:
         write_atomically(destination, data, durable=True)
         click.echo("Exported. `clawd import FILE` takes it in on another machine.")

@@ -2,7 +2,7 @@ import click
 
 from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.base.text import plural
-from clawd_wrap.cli.screen import echo_json, json_option, looking, open_screen
+from clawd_wrap.cli.screen import echo_exactly, echo_json, json_option, looking, open_screen
 from clawd_wrap.ledger.last import last_failures_of, last_fields, last_run
 from clawd_wrap.ledger.log_text import failure_lines, log_lines
 from clawd_wrap.ledger.snapshots import changes_since
@@ -35,7 +35,7 @@ def last_command(test: str | None, show_log: bool, show_all: bool, as_json: bool
     elif last is None:
         raise ClawdError(_NO_RUN)
     elif show_log:
-        click.echo("\n".join(log_lines(last.run)))
+        echo_exactly("\n".join(log_lines(last.run)))
     else:
         limit = None if show_all else _NAMES_SHOWN
         click.echo("\n".join(last_lines(last, changes_since(last.run), screen.look, screen.now, limit)))
@@ -53,6 +53,6 @@ def _show_failure(test: str, show_all: bool, as_json: bool) -> None:
         return
     if last and last.run.id != run.id:
         click.echo("clawd: this is from an earlier run; the test did not fail in the last one", err=True)
-    click.echo("\n".join(lines))
+    echo_exactly("\n".join(lines))
     if left_out := len(cases) - len(shown):
         click.echo(f"clawd: {plural(left_out, 'more case')} of this test failed; --all shows every one", err=True)

@@ -5,9 +5,10 @@ import os
 import click
 
 from clawd_wrap.base.text import inert, plural
-from clawd_wrap.cli.screen import changing, echo_json, json_option, open_screen, warn_of
+from clawd_wrap.cli.screen import changing, echo_json, json_option, looking, open_screen, warn_of
 from clawd_wrap.game.pet import Pet
-from clawd_wrap.pet.card import write_card
+from clawd_wrap.ledger.victories import last_victory
+from clawd_wrap.pet.card import write_card, write_victory_card
 from clawd_wrap.pet.display import pet_rows
 from clawd_wrap.pet.roster import pet_the_pet
 from clawd_wrap.pet.scene import set_hidden
@@ -68,13 +69,24 @@ def show_command() -> None:
 
 
 @click.command("card")
-@click.option("-o", "--output", metavar="FILE", help="Where to write it; - is stdout. [default: clawd-card.svg]")
+@click.option(
+    "-o",
+    "--output",
+    metavar="FILE",
+    help="Where to write it; - is stdout. [default: clawd-card.svg or clawd-fight.svg]",
+)
 @click.option("--png", is_flag=True, help="Write a PNG instead of an SVG. Needs the png extra.")
-def card_command(output: str | None, png: bool) -> None:
+@click.option("--fight", is_flag=True, help="Draw this project's last victory instead.")
+def card_command(output: str | None, png: bool, fight: bool) -> None:
     """Write a share card of the pet and this repository."""
-    destination = output or f"clawd-card.{'png' if png else 'svg'}"
-    repository = check_in(os.getcwd())
-    warn_of(repository.problems)
-    write_card(destination, os.getcwd(), repository.vitals._asdict(), repository.mood, png=png)
+    destination = output or f"clawd-{'fight' if fight else 'card'}.{'png' if png else 'svg'}"
+    if fight:
+        with looking() as (db, project):
+            victory = last_victory(db, project)
+        write_victory_card(destination, os.getcwd(), victory, png=png)
+    else:
+        repository = check_in(os.getcwd())
+        warn_of(repository.problems)
+        write_card(destination, os.getcwd(), repository.vitals._asdict(), repository.mood, png=png)
     if destination != "-":
         click.echo(f"Wrote {inert(destination)}")

@@ -7,7 +7,7 @@ import click
 
 from clawd_wrap.base.secrets import mask_command
 from clawd_wrap.base.text import inert, shorten
-from clawd_wrap.cli.screen import can_ask, looking
+from clawd_wrap.cli.screen import can_ask, echo_exactly, looking
 from clawd_wrap.diagnose.rematch import Step, passed_since, plan_rematch
 from clawd_wrap.diagnose.replay import environment_for
 from clawd_wrap.run.again import run_wrapped
@@ -27,7 +27,7 @@ def rematch_command(boss: str | None, yes: bool, dry_run: bool) -> None:
     if plan is None:
         click.echo("No test is known to fail in this project.")
     elif dry_run:
-        click.echo("\n".join(map(_spell, plan.steps)))
+        echo_exactly("\n".join(map(_spell, plan.steps)))
     else:
         started = time.time()
         _run(plan.steps)

@@ -5,6 +5,7 @@ from clawd_wrap.ledger.status import status_of
 from clawd_wrap.pet.display import pet_rows
 from clawd_wrap.pet.scene import load_scene
 from clawd_wrap.render.failing import status_lines
+from clawd_wrap.render.rows import legend
 
 
 @click.command("status")
@@ -19,4 +20,5 @@ def status_command(as_json: bool = False) -> None:
         echo_json(status)
     else:
         rows = pet_rows(scene, settings, look, now, columns)
-        click.echo("\n".join(status_lines(rows, status["bosses"], project, look)))
+        lines = status_lines(rows, status["bosses"], project, look)
+        click.echo("\n".join(lines if scene.hidden else [*lines, legend(scene.pet, look)]))

@@ -20,6 +20,7 @@ from clawd_wrap.ledger.logs import save_reports
 from clawd_wrap.ledger.lookups import CodeLookups
 from clawd_wrap.ledger.places import locate, rebase_outcome, rebase_selection
 from clawd_wrap.ledger.run import Run
+from clawd_wrap.pet.commits import RecentCommits
 from clawd_wrap.sdk.outcome import Outcome, Verdict
 from clawd_wrap.store import Db, StoreRebuiltError, keys, reading, suites
 from clawd_wrap.store.runs import RunRecord
@@ -66,6 +67,7 @@ class Entry:
             outcome=rebase_outcome(_with_gate_apart(run), place), selection=rebase_selection(run.selection, place)
         )
         self._lookups = CodeLookups(self.run, place)
+        self.commits: RecentCommits | None = None
 
     def prepare(self, patience: float) -> None:
         run, key = self.run, self.key
@@ -76,6 +78,7 @@ class Entry:
             known, self._payments = keys.summaries(db, key.repository), payments.payments_for(db, key)
         self._branches = Branches(key, self.position, run.snapshot, known)
         self._decision = self._decide(self._branches.starting_point(own if self._stamp else None))
+        self.commits = None if run.source == "scan" else RecentCommits(self.position.location, patience)
 
     def decision(self, db: Db) -> Decision:
         """Worked out anew only if another run was recorded meanwhile."""

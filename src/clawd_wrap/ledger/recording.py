@@ -29,8 +29,11 @@ def unrecorded(run: Run) -> RunRecord:
 def _enter(db: Db, entry: Entry) -> RunRecord:
     project, now = entry.place.project, entry.run.finished_at
     decision = entry.decision(db)
-    meal = feed(db, project, [effect_of(decision.result)], now)
-    record = entry.record(decision.result)._replace(new_level=meal.new_level, hatched=meal.hatched)
+    commits = entry.commits.pay(db) if entry.commits else []
+    meal = feed(db, project, [*commits, effect_of(decision.result)], now)
+    record = entry.record(decision.result)._replace(
+        new_level=meal.new_level, hatched=meal.hatched, commits_paid=len(commits)
+    )
     runs.bring_back_future(db, record.repository, record.started_at)
     record = runs.add(db, record)
     if decision.stored:

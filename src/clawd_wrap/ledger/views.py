@@ -9,7 +9,7 @@ from clawd_wrap.ledger.last import Last
 from clawd_wrap.ledger.snapshots import Changes
 from clawd_wrap.ledger.status import unloaded_fields
 from clawd_wrap.render.failing import unloaded_lines
-from clawd_wrap.render.figures import ago, duration, sparkline
+from clawd_wrap.render.figures import ago, duration, sparkline, thinned
 from clawd_wrap.render.look import GREEN, RED, YELLOW, Look
 from clawd_wrap.render.news import ASIDE, CUT_SHORT, GATED, holds_back
 from clawd_wrap.store.runs import RunRecord
@@ -66,7 +66,7 @@ def run_lines(runs: list[RunRecord], look: Look, columns: int) -> list[str]:
         if places and len(figures) + places <= room:
             figures += look.pad(look.safe(_place(run)), places) + "  "
         if len(figures.rstrip()) > room:
-            rest = look.clip(f"  {_counts(run)}", room)
+            rest = f"  {_counts(run)}"
         else:
             rest = figures + look.paint(
                 look.clip(look.safe(run.command[: columns * 4]), room - look.width(figures)), dim=True
@@ -81,10 +81,12 @@ def fight_lines(fights: list[Fight], look: Look, columns: int) -> list[str]:
     for fight in reversed(fights):
         first, (ending, colour) = fight.rounds[0], _ENDINGS[fight.ending]
         start = f"{_moment(first.finished_at)}  {look.safe(first.boss)}  "
-        story = f"peak {max(fight.hp):,} HP, {plural(len(fight.rounds), 'round')}, {duration(fight.duration)}, "
+        facts = [f"peak {max(fight.hp):,} HP", plural(len(fight.rounds), "round"), duration(fight.duration)]
+        stories = ["".join(f"{fact}, " for fact in facts[:kept]) for kept in (3, 2, 1)]
+        story = next((each for each in stories if len(start + each + ending) <= columns), stories[-1])
         room = min(columns - len(start + story + ending) - 2, _SPARKS)
-        sparks = f"{look.paint(sparkline(fight.hp[-room:], look), RED)}  " if room > 0 else ""
-        lines.append(start + sparks + look.clip(story, columns - len(start + ending)) + look.paint(ending, colour))
+        sparks = f"{look.paint(sparkline(thinned(fight.hp, room), look), RED)}  " if room > 1 else ""
+        lines.append(start + sparks + story + look.paint(ending, colour))
     return lines
 
 

@@ -18,15 +18,27 @@ def pet_rows(scene: Scene, settings: Settings, look: Look, now: float, columns: 
 
 
 def after_run(records: list[RunRecord], settings: Settings, look: Look, columns: int) -> list[str]:
-    """The two rows, then a line of news for each boss fought."""
+    """The pet's row, the boss's if there is one, then the news of each boss fought."""
     if not records[-1].id:
         return []  # the store could not be used, and a warning says so
     now = time.time()
     with reading() as db:
         scene = load_scene(db, records[-1].project, settings, now)
     lines = [] if scene.hidden else pet_rows(scene, settings, look, now, columns)
-    return lines + [news_of(run, look, creature=not scene.hidden) for run in records]
+    if not scene.bosses_at(now):
+        del lines[1:]
+    told = (news_of(run, look, creature=not scene.hidden, columns=columns) for run in records)
+    return lines + [line for text in told for line in text.split("\n")]
 
 
-def news_of(run: RunRecord, look: Look, *, creature: bool = True) -> str:
-    return news(run.outcome, run.result, look, creature=creature, level=run.new_level, hatched=run.hatched)
+def news_of(run: RunRecord, look: Look, *, creature: bool = True, columns: int | None = None) -> str:
+    return news(
+        run.outcome,
+        run.result,
+        look,
+        creature=creature,
+        level=run.new_level,
+        hatched=run.hatched,
+        commits=run.commits_paid,
+        columns=columns,
+    )

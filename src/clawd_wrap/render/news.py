@@ -4,7 +4,9 @@ import re
 
 from clawd_wrap.base.text import plural, shorten
 from clawd_wrap.compare.result import Result, Tests
+from clawd_wrap.game.events import COMMIT
 from clawd_wrap.render.look import BLUE, GREEN, RED, YELLOW, Look
+from clawd_wrap.render.wrapping import cells_of, continued, packed
 from clawd_wrap.sdk.outcome import Outcome
 
 CUT_SHORT = "the run stopped early or did not all load, so what it missed stays"
@@ -29,10 +31,14 @@ def news(
     creature: bool = True,
     level: int | None = None,
     hatched: bool = False,
+    commits: int = 0,
+    columns: int | None = None,
 ) -> str:
-    """Without the `creature`, only the facts."""
+    """Without the `creature`, only the facts. It is one line, unless that would take more than `columns`."""
     parts = [_headline(outcome, result, look, creature), ", ".join(_changes(result, look))]
-    parts += [_unloaded(outcome, result, look), _advice(result, look)]
+    lead, command = _advice(result, look)
+    advice = lead and f"{lead} {look.paint(command, bold=True)}"
+    parts += [_unloaded(outcome, result, look), advice]
     if holds_back(outcome, result):
         parts.append(look.paint(CUT_SHORT, dim=True))
     if result.paid_before and creature:
@@ -40,10 +46,16 @@ def news(
     if creature:
         parts += [
             look.paint(f"+{result.xp} XP", BLUE, bold=True) if result.xp else "",
+            look.paint(f"{plural(commits, 'commit')}: +{commits * COMMIT.xp} XP", BLUE) if commits else "",
             look.paint(f"level {level}!", YELLOW, bold=True) if level else "",
             look.paint("the egg hatched!", YELLOW) if hatched else "",
         ]
-    return look.dotted(parts)
+    if columns is None or cells_of(look.dotted(parts), look) <= columns:
+        return look.dotted(parts)
+    if cells_of(advice, look) <= columns:
+        return "\n".join(packed(parts, look, columns))
+    pasteable = (look.paint(line, bold=True) for line in continued(command, look, columns))
+    return "\n".join([*packed([*(part for part in parts if part != advice), lead], look, columns), *pasteable])
 
 
 def holds_back(outcome: Outcome, result: Result) -> bool:
@@ -141,11 +153,12 @@ def _names(tests: Tests, look: Look) -> str:
     return ", ".join(shown)
 
 
-def _advice(result: Result, look: Look) -> str:
+def _advice(result: Result, look: Look) -> tuple[str, str]:
+    """The words that lead to a command, and the command."""
     if not result.finish_with:
-        return ""
-    command = look.paint(look.safe(shorten(result.finish_with, 120)), bold=True)
+        return "", ""
+    command = look.safe(shorten(result.finish_with, 120))
     if not result.hp:
-        return f"to finish, run: {command}"
+        return "to finish, run:", command
     share = f"{result.finishes:,} of " if result.finishes < result.hp else ""
-    return f"to clear {share}{plural(result.hp, 'test')}, run: {command}"
+    return f"to clear {share}{plural(result.hp, 'test')}, run:", command

@@ -17,6 +17,10 @@ _LABELS = {
     "en": {"level": "Lv.", "hp": "HP", "fails": "Fails", "unloaded": "does not load", "down": "down"},
     "fr": {"level": "Nv.", "hp": "PV", "fails": "Échecs", "unloaded": "ne charge pas", "down": "à terre"},
 }
+_COUNTED = {
+    "en": {"commit": ("commit", "commits"), "ko": ("boss knocked out", "bosses knocked out")},
+    "fr": {"commit": ("commit", "commits"), "ko": ("boss mis K.O.", "boss mis K.O.")},
+}
 
 
 def rows(scene: Scene, look: Look, now: float, columns: int = 200, colour: int = ORANGE) -> list[str]:
@@ -74,6 +78,18 @@ def standing(boss: Boss, look: Look) -> str:
     """Its HP over its peak, and what that does not tell."""
     remark = label("unloaded", look) if boss.unloaded else "" if boss.hp else label("down", look)
     return " ".join(filter(None, [f"{boss.hp}/{boss.max_hp}" if boss.max_hp else "", remark]))
+
+
+def legend(pet: Pet, look: Look) -> str:
+    """What the end of the pet's row means."""
+    commits, kos = (look.safe(_count(count, key, look)) for count, key in ((pet.commits, "commit"), (pet.kos, "ko")))
+    return look.paint(f"{_tally(pet).strip()} = {commits}, {kos}", dim=True)
+
+
+def _count(count: int, key: str, look: Look) -> str:
+    one, several = _COUNTED[look.language][key]
+    is_one = count == 1 or (count == 0 and look.language == "fr")
+    return f"{count} {one if is_one else several}"
 
 
 def label(key: str, look: Look) -> str:

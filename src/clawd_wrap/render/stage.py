@@ -4,6 +4,9 @@ from itertools import product
 
 from clawd_wrap.game.scene import Boss, Scene, frame_number
 from clawd_wrap.render import data_file
+from clawd_wrap.render.bosses.drawing import boss_rows
+from clawd_wrap.render.bosses.figure import Figure, Guise, figure_of
+from clawd_wrap.render.canvas import Canvas
 from clawd_wrap.render.creature import Creature
 from clawd_wrap.render.decorations import BUBBLE_MARGIN, bubble, confetti, scatter
 from clawd_wrap.render.look import GREEN, RED, YELLOW, Look
@@ -15,52 +18,43 @@ _ART = data_file("stage")
 _CONFETTI_SECONDS = 6
 _REST_FRAMES = 10
 _WOKEN_SECONDS = 20
-_BOSS_CELLS = 13
+_FLASH = 229
 _REACH = 10
 
 
-class Canvas:
-    """Rows of painted pieces. What is placed first is in front; what would overlap it or the edge is left out."""
-
-    def __init__(self, width: int, height: int, look: Look) -> None:
-        self.width, self.height, self.look = width, height, look
-        self._rows: list[list[tuple[int, int, str]]] = [[] for _ in range(height)]
-
-    def place(self, x: int, y: int, cells: int, drawn: str) -> None:
-        inside = 0 <= y < self.height and 0 <= x <= self.width - cells
-        if inside and all(x + cells <= start or end <= x for start, end, _ in self._rows[y]):
-            self._rows[y].append((x, x + cells, drawn))
-
-    def write(self, x: int, y: int, text: str, colour: int | None = None, *, dim: bool = False) -> None:
-        self.place(x, y, self.look.width(text), self.look.paint(text, colour, dim=dim))
-
-    def lines(self) -> list[str]:
-        """Each exactly `width` cells."""
-        lines = []
-        for row in self._rows:
-            line, at = "", 0
-            for start, end, drawn in sorted(row):
-                line, at = line + " " * (start - at) + drawn, end
-            lines.append(line + " " * (self.width - at))
-        return lines
-
-
-def stage(creature: Creature, scene: Scene, now: float, look: Look, size: tuple[int, int], *, night: bool) -> list[str]:
-    canvas = Canvas(*size, look)
+def stage(
+    creature: Creature,
+    scene: Scene,
+    now: float,
+    look: Look,
+    size: tuple[int, int],
+    *,
+    night: bool,
+    guise: Guise = "",
+    fallen: Boss | None = None,
+) -> list[str]:
+    """The scene cannot tell that a boss's tests are flaky or rewritten (its `guise`), nor which boss has `fallen`."""
+    canvas, cells, floor = Canvas(*size, look), sprite_width(creature), size[1] - 1
     boss = next(iter(scene.bosses_at(now)), None)
     won = scene.pet.reaction == "ko" and 0 <= now - scene.pet.reacted_at < _CONFETTI_SECONDS and not boss
     expression = Expression("reactions", "ko") if won else _expression(scene, now, night)
     art = sprite(creature, expression, now, look, short=canvas.height < 8)
-    boss_x = min((canvas.width + sprite_width(creature) + _REACH - _BOSS_CELLS) // 2, canvas.width - _BOSS_CELLS)
-    x = _in_the_ring(creature, boss, boss_x, now) if boss or won else _strolling(creature, expression, canvas, now)
-    top = canvas.height - 1 - len(art)
-    for y, row in enumerate(painted(art, creature, now, look), top):
-        canvas.place(x, y, sprite_width(creature), row)
-    right_edge = _boss(canvas, boss, scene, boss_x, now) if boss or won else canvas.width
+    x, right_edge = _strolling(creature, expression, canvas, now), canvas.width
+    if boss := fallen if won else boss:
+        guise = "unloaded" if boss.unloaded else guise
+        figure = figure_of(boss.name, boss.hp, boss.max_hp, guise, room=(canvas.width - cells, floor - 1))
+        boss_x = min((canvas.width + cells + _REACH - figure.width) // 2, canvas.width - figure.width)
+        title = "K.O.!" if won else f"{boss.name} {standing(boss, look)}"
+        x, right_edge = _in_the_ring(creature, boss, boss_x, now), _title(canvas, title, figure, boss_x)
+        canvas.stand(boss_x, floor, figure.width, boss_rows(_struck(figure, boss, scene, now), look))
+    elif won:
+        x = max(canvas.width - cells, 0) // 2
+        canvas.write(x + cells + 1, floor - 2, "K.O.!", YELLOW)
+    canvas.stand(x, floor, cells, painted(art, creature, now, look))
     mood = expression.name if expression.group == "moods" else scene.mood(now)
     said = phrase_about(creature.character, mood, scene.pet.topic, scene.pet.topic_at, now, look.language)
-    _speech(canvas, look.safe(said), x + sprite_width(creature) // 2 - 2, top, right_edge)
-    canvas.write(0, canvas.height - 1, (_ART["ground"] * canvas.width)[: canvas.width], GREEN, dim=True)
+    _speech(canvas, look.safe(said), x + cells // 2 - 2, floor - len(art), right_edge)
+    canvas.write(0, floor, (_ART["ground"] * canvas.width)[: canvas.width], GREEN, dim=True)
     if won:
         _confetti(canvas, now)
     _sky(canvas, now, night)
@@ -81,24 +75,25 @@ def _strolling(creature: Creature, expression: Expression, canvas: Canvas, now: 
     return min(step, reach) if step < reach + _REST_FRAMES else max(2 * reach + _REST_FRAMES - step, 0)
 
 
-def _in_the_ring(creature: Creature, boss: Boss | None, boss_x: int, now: float) -> int:
+def _in_the_ring(creature: Creature, boss: Boss, boss_x: int, now: float) -> int:
     """While tests run, the pet charges; between runs it only feints."""
-    lunges = (0, 3, 7, _REACH, 4) if boss and boss.live else (0, 0, 0, 1, 2, 1) if boss else (0,)
+    lunges = (0, 3, 7, _REACH, 4) if boss.live else (0, 0, 0, 1, 2, 1)
     return max(boss_x - sprite_width(creature) - _REACH + lunges[frame_number(now) % len(lunges)], 0)
 
 
-def _boss(canvas: Canvas, boss: Boss | None, scene: Scene, x: int, now: float) -> int:
-    """Returns the column in which it or its title begins. With no `boss`, it lies beaten."""
-    struck = scene.reaction(now) == "boss_hurt" or (boss and boss.live and frame_number(now) % 5 == 3)
-    poses = _ART["beaten" if boss is None else "hurt" if struck else "boss"]
-    pose = poses[frame_number(now) // 2 % len(poses)]
-    top = canvas.height - 1 - len(pose)
-    for y, row in enumerate(pose, top):
-        canvas.write(x, y, row, YELLOW if struck else RED, dim=boss is None)
-    title = canvas.look.cut(canvas.look.safe(f"{boss.name} {standing(boss, canvas.look)}"), 24) if boss else "K.O.!"
+def _struck(figure: Figure, boss: Boss, scene: Scene, now: float) -> Figure:
+    """It flashes when the pet hits it."""
+    hit = scene.reaction(now) == "boss_hurt" and frame_number(now) % 2
+    flashes = hit or (boss.live and frame_number(now) % 5 == 3)
+    return figure._replace(colours={**figure.colours, "#": _FLASH}) if flashes else figure
+
+
+def _title(canvas: Canvas, title: str, figure: Figure, x: int) -> int:
+    """Returns the column in which it or the boss begins."""
+    title = canvas.look.clip(canvas.look.safe(title), min(canvas.width, 32))
     cells = canvas.look.width(title)
-    start = min(x + (_BOSS_CELLS - cells) // 2, canvas.width - cells)
-    canvas.write(start, top - 1, title, RED if boss else YELLOW)
+    start = max(min(x + (figure.width - cells) // 2, canvas.width - cells), 0)
+    canvas.write(start, canvas.height - 2 - figure.height, title, RED)
     return min(x, start)
 
 

@@ -67,6 +67,8 @@ class RunRecord(NamedTuple):
     detached: bool = False
     commit: str | None = None
     snapshot: str | None = None
+    commits_paid: int = 0
+    """How many new commits it found in the work tree."""
 
     @property
     def boss(self) -> str:
