@@ -22,11 +22,11 @@ def explained(report: Sequence[str], otherwise: str = "") -> Explanation:
         if check := _CHECK.match(line):
             rest = takewhile(lambda text: not _AFTER_MESSAGE.match(text), report[at + 1 : at + 9])
             message = first_paragraph([check["message"], *rest], 6)
-            return Explanation(message, places(_CHECK, [line] if check["file"] else []), report)
+            return Explanation(message, places(_CHECK.match, [line] if check["file"] else []), report)
         if aborted := _ABORT.match(line):
-            return Explanation(aborted["message"], places(_ABORT, [line]), report)
+            return Explanation(aborted["message"], places(_ABORT.match, [line]), report)
         if sanitizer := _SANITIZER.match(line):
-            return Explanation(sanitizer["message"], places(_FRAME, report), report)
+            return Explanation(sanitizer["message"], places(_FRAME.match, report), report)
     return Explanation(otherwise, (), report)
 
 

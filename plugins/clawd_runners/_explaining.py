@@ -92,9 +92,9 @@ class ExplainingReader(Reader):
         self._namesakes.clear()
 
 
-def places(pattern: re.Pattern[str], lines: Iterable[str]) -> list[Place]:
-    """The groups `file` and `line` of the lines that `pattern` matches."""
-    return [(match["file"].removeprefix("./"), int(match["line"])) for match in map(pattern.match, lines) if match]
+def places(find: Callable[[str], re.Match[str] | None], lines: Iterable[str]) -> list[Place]:
+    """The groups `file` and `line` of the lines that `find` matches."""
+    return [(match["file"].removeprefix("./"), int(match["line"])) for match in map(find, lines) if match]
 
 
 def first_text(lines: Iterable[str]) -> str:

@@ -70,7 +70,7 @@ class JuliaTest(ExplainingReader):
         else:
             inner = takewhile(lambda line: not line.endswith(("] top-level scope", "] macro expansion")), report)
             said = [line for line in report[1:] if not line.startswith("  Expression: ")]
-            self.explain(name, _message(said, 1), [*places(_FRAME, inner), place], report)
+            self.explain(name, _message(said, 1), [*places(_FRAME.match, inner), place], report)
 
     @on(r"ERROR: (?!(?>(?:LoadError: )*)(?:Some tests did not pass|There was an error during))LoadError: ")
     def load_failed(self, match: re.Match[str]) -> None:
@@ -81,7 +81,7 @@ class JuliaTest(ExplainingReader):
         """A parse error says what is wrong under the source that it quotes."""
         remarks = [line.rpartition("── ")[2] for line in report[1:9] if line.startswith("#") and "── " in line]
         message = " ".join([report[0].removeprefix("ERROR: ").replace("LoadError: ", ""), *remarks[:1]])
-        self.error = self.error or Explanation(message, places(_FRAME, report), report)
+        self.error = self.error or Explanation(message, places(_FRAME.match, report), report)
 
     @on(r"Test Summary: *+\|(?P<columns>.*)")
     def table(self, match: re.Match[str]) -> None:

@@ -81,7 +81,7 @@ class Testthat(ExplainingReader):
 
     def problem_reported(self, title: str, place: list[Place], report: list[str]) -> None:
         said = takewhile(lambda line: line != "Backtrace:", report[1:])
-        explanation = Explanation(first_paragraph(said, 1), places(_FRAME, report)[::-1] + place, report)
+        explanation = Explanation(first_paragraph(said, 1), places(_FRAME.match, report)[::-1] + place, report)
         file, line = place[0] if place else (None, None)
         if title.startswith("(code run outside of"):
             self.run.fail_to_load(file or "", *explanation)
@@ -96,7 +96,9 @@ class Testthat(ExplainingReader):
     def load_reported(self, report: list[str]) -> None:
         cause = [line for line in report if line.startswith("! ")][-1]
         parsing = _PARSE_ERROR.match(cause)
-        self.run.fail_to_load("", parsing["message"] if parsing else cause[2:], places(_PARSE_ERROR, [cause]), report)
+        self.run.fail_to_load(
+            "", parsing["message"] if parsing else cause[2:], places(_PARSE_ERROR.match, [cause]), report
+        )
 
     @on(r"\[ FAIL (\d{1,12}) \| WARN \d++ \| SKIP (\d{1,12}) \| PASS (\d{1,12}) \]")
     def totals(self, match: re.Match[str]) -> None:

@@ -102,10 +102,10 @@ class Zig(ExplainingReader):
 
     def fail(self, name: str, body: list[str], report: list[str]) -> None:
         own = [line for line in body if (frame := _TEST_FRAME.match(line)) and name.endswith(frame["test"])]
-        place = places(_FRAME, own)
+        place = places(_FRAME.match, own)
         self.run.fail(name, *place[0] if place else (None, None))
         said = first_paragraph(takewhile(lambda line: not _ANY_FRAME.match(line), body), 1)
-        self.run.explain(name, re.sub(r"^thread \d++ | 0x[\da-f]++", "", said), places(_FRAME, body), report)
+        self.run.explain(name, re.sub(r"^thread \d++ | 0x[\da-f]++", "", said), places(_FRAME.match, body), report)
 
     @on(r"thread \d++ panic: ")
     def panicked(self, match: re.Match[str]) -> None:

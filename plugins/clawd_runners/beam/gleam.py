@@ -101,7 +101,7 @@ class Gleam(ExplainingReader):
             self.gather(match.string, re.compile(r"error: |warning: ").match, self.compilation_failed)
 
     def compilation_failed(self, report: list[str]) -> None:
-        self.run.fail_to_load("", report[0], places(_SOURCE, report), report)
+        self.run.fail_to_load("", report[0], places(_SOURCE.match, report), report)
 
 
 @hookimpl

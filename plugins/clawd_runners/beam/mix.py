@@ -96,10 +96,10 @@ class ExUnit(ExplainingReader):
         self.gather(match.string, _ENDS_REPORT, partial(self.reported, match["name"]))
 
     def reported(self, name: str, report: list[str]) -> None:
-        place = places(_PLACE, report[1:2])
+        place = places(_PLACE.match, report[1:2])
         self.run.fail(name, *place[0] if place else (None, None))
         body = report[1 + len(place) :]
-        self.explain(name, _message(body), places(_FRAME, body) + place, report)
+        self.explain(name, _message(body), places(_FRAME.match, body) + place, report)
 
     @on(r" {0,2}\d++\) [A-Z][\w.]*+: failure on setup_all callback")
     def set_up_failed(self, match: re.Match[str]) -> None:
@@ -107,7 +107,7 @@ class ExUnit(ExplainingReader):
 
     def module_lost(self, report: list[str]) -> None:
         """A name ends with its module, so only the file tells which tests did not run."""
-        frames = places(_FRAME, report)
+        frames = places(_FRAME.match, report)
         if file := next((file for file, _ in reversed(frames) if file.endswith("_test.exs")), ""):
             self.run.fail_to_load(file, _message(report[1:]), frames, report)
 
@@ -123,7 +123,12 @@ class ExUnit(ExplainingReader):
     def compilation_failed(self, file: str, report: list[str]) -> None:
         """Since Elixir 1.15 the error itself is printed first."""
         logged = self.diagnostic if "have been logged" in "".join(report[1:2]) else []
-        frames = [*places(_FRAME, logged), *places(_ERROR_PLACE, report), *places(_FRAME, report), (file, None)]
+        frames = [
+            *places(_FRAME.match, logged),
+            *places(_ERROR_PLACE.match, report),
+            *places(_FRAME.match, report),
+            (file, None),
+        ]
         message = logged[0].strip() if logged else _message(report[1:3])
         self.run.fail_to_load(file if file.endswith("_test.exs") else "", message, frames, logged + report)
         self.run.not_reached("")

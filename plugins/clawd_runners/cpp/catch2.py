@@ -93,7 +93,7 @@ def _unwrapped(first: str, rest: list[str]) -> str:
     """What follows a name's first ": " is wrapped with a hanging indent."""
     indent = " " * (first.index(": ") + 2 if ": " in first else 0)
     name = last = first
-    for line in takewhile(lambda line: re.match(rf"{indent}\S", line), rest):
+    for line in takewhile(lambda line: line.strip() and line == indent + line.lstrip(), rest):
         if len(last) + len(line.split()[0]) < _WIDTH - 1:  # it would have fitted, so it is a section
             break
         name, last = f"{name} {line.strip()}", line

@@ -42,7 +42,7 @@ def panicked(lines: Sequence[str]) -> Reason:
     own = ("/src/testing/testing.go", "/src/runtime/panic.go")
     roots = tuple({posixpath.dirname(posixpath.dirname(file)) + "/" for file, _ in frames if file.endswith(own)})
     frames = [(file, line) for file, line in frames if not file.startswith((*roots, "_testmain.go"))]
-    return Reason(re.sub(r" \[recovered[^\]]*+\]$", "", lines[0]), frames, lines)
+    return Reason(re.sub(r" \[recovered(?:, repanicked)?\]$", "", lines[0]), frames, lines)
 
 
 def has_timed_out(lines: Sequence[str]) -> bool:

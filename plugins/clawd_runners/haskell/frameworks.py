@@ -160,7 +160,7 @@ class HaskellSuites(ExplainingReader):
         body = list(map(_text, report[1:]))
         said = takewhile(lambda text: not _AFTER_MESSAGE.match(text), body)
         message = first_paragraph(text for text in said if not _PLACE.match(text))
-        frames = [*places(_PLACE, body), *([(failure.file, failure.line)] if failure.file else [])]
+        frames = [*places(_PLACE.match, body), *([(failure.file, failure.line)] if failure.file else [])]
         if self.run.passing_room.take([failure.name]):
             suite.failures.append((failure, self.held(Explanation(message, frames, report))))
 

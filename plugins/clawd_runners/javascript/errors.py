@@ -15,10 +15,8 @@ _ERROR = re.compile(
 )
 _FIELD = re.compile(r"( ++)(\w++): ?(.*)")
 # Where Node, TypeScript and Babel say that the source is wrong.
-_SOURCE_PLACES = (
-    re.compile(r"\s*+(?:file://)?(?P<file>[^\s:]++):(?P<line>\d{1,9})(?:$|:\d++ - error TS)"),
-    re.compile(r"\s*+SyntaxError: (?P<file>/[^:\n]++): .*\((?P<line>\d{1,9}):\d++\)$"),
-)
+_SOURCE_PLACE = re.compile(r"\s*+(?:file://)?(?P<file>[^\s:]++):(?P<line>\d{1,9})(?:$|:\d++ - error TS)")
+_BABEL_PLACE = re.compile(r"\s*+SyntaxError: (?P<file>/[^:\n]++): .*\((?P<line>\d{1,9}):\d++\)$")
 
 
 def frames_in(report: Sequence[str]) -> Iterator[Frame]:
@@ -107,7 +105,7 @@ class ErrorReader(ExplainingReader):
 
     def fail_to_load(self, name: str, report: Sequence[str], message: str = "") -> None:
         """`report` starts with a heading. Without a `message`, the error's own line is taken."""
-        places = (pattern.match(line) for line in report for pattern in _SOURCE_PLACES)
+        places = (_SOURCE_PLACE.match(line) or _BABEL_PLACE.match(line) for line in report)
         source = [Frame(place["file"], int(place["line"])) for place in places if place]
         self.run.fail_to_load(name, message or error_line(report[1:]), [*source, *frames_in(report)], report)
 

@@ -83,8 +83,8 @@ class Karma(ErrorReader):
         if self.names_from.get(name, browser) == browser and self.run.passing_room.take([name]):
             self.names_from[name] = browser
             self.run.fail(name)
-            belongs = _IN_RECAP if self.in_recap else _IN_REPORT
-            self.read_report(heading, belongs.match, partial(self._error, name))
+            belongs = _IN_RECAP.match if self.in_recap else _IN_REPORT.match
+            self.read_report(heading, belongs, partial(self._error, name))
 
     def _error(self, name: str, report: list[str]) -> None:
         if error := report[2 if self.in_recap else 1 :]:  # there the browser comes first

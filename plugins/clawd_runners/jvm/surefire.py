@@ -23,7 +23,7 @@ _AFTER_REPORT = (
 _ENDS_REPORT = re.compile(rf"(?!\t)(?:{_AFTER_REPORT})").match
 _LISTED = re.compile(rf"{_TAG} *+(?!Run \d)(\S.*)")
 _ENDS_LIST = re.compile(rf"{_TAG}(?:{_COUNTS}|BUILD |(?:Errors|Flakes|Flaked tests|Tests in error):)").match
-_COVERAGE_GATE = re.compile(r"(?:jacoco|cobertura|kover|scoverage|clover)[\w-]*+:[^:\s]++:(?:check|verify)")
+_COVERAGE_GATE = re.compile(r"(?:jacoco|cobertura|kover|scoverage|clover)[\w-]{0,40}+:[^:\s]{1,40}+:(?:check|verify)")
 _LANGUAGES = {"java": "java", "kt": "kotlin", "scala": "scala", "groovy": "groovy"}
 
 Counts = tuple[int, int, int]

@@ -125,7 +125,7 @@ def _passes(given: str, failure: Failure) -> Answer:
     if delimited := _DELIMITED.fullmatch(given):
         pattern, ignore_case = delimited["pattern"], "i" in delimited["flags"]
     else:
-        pattern, ignore_case = re.sub(r"@(.+)$", r'.*with data set "\1"$', given, count=1), True
+        pattern, ignore_case = re.sub(r"@(.+)", r'.*with data set "\1"$', given, count=1), True
         pattern = re.sub(r"#(\d++)$", r".*with data set #\1$", pattern)
     if re.search(r"#\d++-\d++$", given):
         return None

@@ -20,7 +20,7 @@ _ALL_DONE = re.compile(r"\[(?:100%|(\d++)/\1)\]")
 _NOT_PASSED = "FAILED|ERROR|SKIPPED|XFAIL|RERUN|SUBFAIL(?:ED)?"
 # Parameters may hold spaces, and words such as PASSED.
 _NAME = r"[^ \n:]++::[^ \n\[]*+(?:\[[^ \n]*+(?<=\])||\[.*\]| [^\n\[]*?)"
-_FATAL = r"Fatal Python error: |\+{5}+\+*+ Timeout \+"
+_FATAL = r"Fatal Python error: |(?<!\+)\+{5}+\+*+ Timeout \+"
 SUGAR_PROGRESS = r" \S.*\d% [█▏▎▍▌▋▊▉ ]++$|Results \([\d.]++s"
 # In old versions, a title that fills the line has no rule around it.
 _BARE_TITLE = r" (?=.{75})(?:ERROR at (?P<phase>\w++) of )?(?P<title>[Tt]est[\w.]*+(?:\[.*\])?)(?: _?)?$"

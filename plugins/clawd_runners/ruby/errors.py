@@ -14,5 +14,5 @@ _SYNTAX_ERROR = re.compile(r"(?<![^ ])(?P<file>[^\s:]++):(?P<line>\d{1,9}): synt
 def frames(report: Sequence[str]) -> list[Place]:
     """The place of a syntax error is in its message, and its trace shows only who loaded the file."""
     unparsed = next(filter(None, (_SYNTAX_ERROR.search(line) for line in report if "syntax error" in line)), None)
-    traced = [place for place in places(FRAME, report) if not _PROGRAM.search(place[0])]
+    traced = [place for place in places(FRAME.match, report) if not _PROGRAM.search(place[0])]
     return ([(unparsed["file"], int(unparsed["line"]))] if unparsed else []) + traced

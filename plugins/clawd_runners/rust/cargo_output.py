@@ -122,8 +122,9 @@ class CargoTest(CargoBuild):
             self.passed([match["name"]])
         else:
             self._keep(self.binary.failing if match["result"] == "failed" else self.binary.ignored, match["name"])
-            if output := re.search(r'"stdout": (".*") }$', match.string):
-                self._explain(match["name"], json_string(output[1]).splitlines())
+            output = match.string.partition('"stdout": ')[2]
+            if output.endswith('" }'):
+                self._explain(match["name"], json_string(output.removesuffix(" }")).splitlines())
 
     @on(r'\{ "type": "suite", "event": "(?:ok|failed)",(?P<counts>.*)')
     def closing_event(self, match: re.Match[str]) -> None:

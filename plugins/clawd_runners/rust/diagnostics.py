@@ -26,8 +26,8 @@ def explained(report: Sequence[str]) -> Explanation:
         if panic := _PANIC.match(line):
             return _panic(panic, report[at + 1 :])._replace(report=report)
         if note := _NO_PANIC.match(line):
-            return Explanation(note["message"], places(_NO_PANIC, [line] if note["file"] else []), report)
-    return Explanation(first_text(filter(_RETURNED.match, report)), places(_ARROW, report)[:1], report)
+            return Explanation(note["message"], places(_NO_PANIC.match, [line] if note["file"] else []), report)
+    return Explanation(first_text(filter(_RETURNED.match, report)), places(_ARROW.match, report)[:1], report)
 
 
 def _panic(panic: re.Match[str], rest: Sequence[str]) -> Explanation:
@@ -41,7 +41,7 @@ def _panic(panic: re.Match[str], rest: Sequence[str]) -> Explanation:
         lines = [_AFTER_QUOTE.sub("", line) for line in lines[:3]]
     message = " ".join([first_text(lines), *filter(_SIDE.match, lines[1:])])
     raised = [(place["file"], int(place["line"]))] if place["file"] else []
-    return Explanation(message, list(dict.fromkeys([*raised, *_from_workspace(places(_FRAME, rest), raised)])))
+    return Explanation(message, list(dict.fromkeys([*raised, *_from_workspace(places(_FRAME.match, rest), raised)])))
 
 
 def _from_workspace(trace: list[Place], raised: Sequence[Place]) -> list[Place]:
@@ -81,4 +81,4 @@ class CargoBuild(ExplainingReader):
         self.error = self.error or Explanation(match["message"], [(match["file"], int(match["line"]))], [match[0]])
 
     def _keep_error(self, lines: list[str]) -> None:
-        self.error = Explanation(lines[0], places(_ARROW, lines)[:1], lines)
+        self.error = Explanation(lines[0], places(_ARROW.match, lines)[:1], lines)

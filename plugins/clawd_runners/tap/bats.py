@@ -67,8 +67,8 @@ class _Bats(ExplainingReader):
 
     def fail(self, title: str, report: list[str]) -> None:
         """Bats reports a file that it could not load or set up as a test of its own making."""
-        name, frames, message = _name(title), places(_FRAME, report), _message(report[1:])
-        own = places(_FRAME, (line for line in report if "in test file " in line))
+        name, frames, message = _name(title), places(_FRAME.match, report), _message(report[1:])
+        own = places(_FRAME.match, (line for line in report if "in test file " in line))
         file, line = own[-1] if own else (None, None)
         if not _NOT_TESTS.match(name):
             self.run.fail(name, file, line)

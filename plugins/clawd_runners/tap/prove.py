@@ -79,11 +79,11 @@ class Prove(ExplainingReader):
     def diagnosed(self, report: list[str]) -> None:
         """A subtest fails for the reason that its first failing test gave."""
         inner, self.inner = self.inner, []
-        if found := places(_PLACE, report)[:1]:
+        if found := places(_PLACE.match, report)[:1]:
             title = report[0].partition("'")[2].removesuffix("'") if not _PLACE.match(report[0]) else "(unnamed)"
             name = f"{found[0][0]} › {title}"
             self.run.fail(name, *found[0])
-            self.explain(name, _message(inner or report), places(_PLACE, inner) + found, inner + report)
+            self.explain(name, _message(inner or report), places(_PLACE.match, inner) + found, inner + report)
 
     @on(r" {4} *+# {1,3}Failed test (?:'|at )")
     def inner_diagnosis(self, match: re.Match[str]) -> None:
