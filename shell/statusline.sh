@@ -47,7 +47,7 @@ find_frames() {
     :*) if [ -d /System/Library ]; then cache=$HOME/Library/Caches/clawd; else cache=$HOME/.cache/clawd; fi ;;
     *) cache=$CLAWD_HOME/cache ;;
   esac
-  case $session in *[!A-Za-z0-9-]*) return 1 ;; esac
+  case $session in *[!A-Za-z0-9_-]*) return 1 ;; esac
   frames=$cache/statusline/$session.frames
   [ "$key" ] && [ -f "$frames" ]
 }

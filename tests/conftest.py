@@ -17,6 +17,7 @@ settings.load_profile("long" if os.environ.get("CLAWD_TEST_LONG") else "quick")
 IN_CI = os.environ.get("CI") == "true"
 REAL_HOME = Path.home()
 FOREIGN_PREFIXES = ("CLAUDE", "CLAWD_", "GITHUB_", "GITLAB_", "GIT_", "LC_", "XDG_", "PYTEST_XDIST", "ANTHROPIC")
+FOREIGN_PREFIXES += ("CODEX_", "COPILOT_", "GEMINI_", "OPENCODE")
 FOREIGN_NAMES = {"CI", "NO_COLOR", "FORCE_COLOR", "COLORTERM", "COLUMNS", "LINES", "LANGUAGE", "ZDOTDIR", "TMUX"}
 
 

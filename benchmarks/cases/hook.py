@@ -12,7 +12,7 @@ from benchmarks.measure import Figure, Probe, Sample, bare_python
 _LONG_TRANSCRIPT = 200 << 20
 _LONG_OUTPUT = 30_000
 _COMMANDS = """
-from clawd_wrap.agents.hook_entries import after_tool_command, hook_command
+from clawd_wrap.agents.hook_commands import after_tool_command, hook_command
 from clawd_wrap.launcher import launcher_argv
 print(after_tool_command(launcher_argv()), hook_command(launcher_argv()), sep="\\n")
 """

@@ -14,7 +14,7 @@ from benchmarks.refreshes import Subject, mean_cpu, payload
 
 ENTRY = """
 import json
-from clawd_wrap.agents.claude.install.statusline_entry import statusline_entry
+from clawd_wrap.agents.statusline_entry import statusline_entry
 from clawd_wrap.launcher import launcher_argv
 print(json.dumps(statusline_entry(launcher_argv(), None)))
 """

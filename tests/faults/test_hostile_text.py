@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
-from clawd_wrap.agents.claude.install.statusline_entry import statusline_entry
+from clawd_wrap.agents.statusline_entry import statusline_entry
 from clawd_wrap.base import faults
 from clawd_wrap.launcher import launcher_argv
 from clawd_wrap.ledger.logs import RunLog

@@ -3,7 +3,7 @@ import json
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clawd_wrap.install.json_text import with_value
+from clawd_wrap.install.json_text import with_value, without_comments, without_trailing_commas
 
 keys = st.sampled_from(["a", "b", 'q"', "é", ",}"])
 values = st.recursive(
@@ -34,3 +34,23 @@ def test_what_stays_keeps_its_spelling_and_what_is_new_follows_the_layout():
 
 def test_of_a_repeated_key_the_last_is_changed():
     assert with_value('{"a": 1, "a": 2}', {"a": 3}) == '{"a": 1, "a": 3}'
+
+
+def parse(text):
+    return json.loads(without_trailing_commas(without_comments(text)))
+
+
+@given(objects, objects, st.sampled_from([" // c\n", "/* c */"]), st.booleans())
+def test_a_text_with_comments_and_trailing_commas_holds_the_new_value(old, new, comment, has_comma):
+    text = json.dumps(old, indent=0).replace("\n", comment)
+    text = f"{text[:-1]},}}" if old and has_comma else text
+    assert (parse(text), parse(with_value(text, new))) == (old, new)
+
+
+def test_a_comment_stays_with_its_line_and_outlives_a_removed_neighbour():
+    text = '{\n  "a": 1 // one\n}'
+    assert with_value(text, {"a": 1, "b": 2}) == '{\n  "a": 1, // one\n  "b": 2\n}'
+    assert with_value(with_value(text, {"a": 1, "b": 2}), {"a": 1}) == text
+    assert with_value('{"a": [ // none\n]}', {"a": []}) == '{"a": [ // none\n]}'
+    assert with_value("[1, // x\n 2, 3]", [1, 3]) == "[1, // x\n 3]"
+    assert with_value("{ // none yet\n}", {"a": 1}) == '{ // none yet\n  "a": 1\n}'

@@ -12,14 +12,14 @@ longest_command=20000
 read_fields() {
   [ ${#payload} -lt "$longest_payload" ] || return 1
   case $payload in '{'*'}') ;; *) return 1 ;; esac
-  expected=key seen='' fields='' subject='' event='' session='' command='' folder=''
+  expected=key seen='' fields='' subject='' event='' session='' command='' folder='' tool=''
   IFS=\"
   for piece in $payload; do
     case $expected in
       key)
         case $piece in
           hook_event_name | session_id | transcript_path | cwd | agent_id | tool_name | tool_use_id | \
-            command | file_path | notebook_path) key=$piece expected=colon ;;
+            command | file_path | notebook_path | path) key=$piece expected=colon ;;
         esac
         ;;
       colon)
@@ -49,11 +49,20 @@ keep_field() {
     hook_event_name) event=$value ;;
     session_id) session=$value ;;
     cwd) folder=$value ;;
+    tool_name) tool=$value ;;
     command) command=$value ;;
   esac
   case $key in
-    command | file_path | notebook_path) subject="${subject:+$subject,}\"$key\":\"$value\"" ;;
+    command | file_path | notebook_path | path) subject="${subject:+$subject,}\"$key\":\"$value\"" ;;
     *) fields="$fields\"$key\":\"$value\"," ;;
+  esac
+}
+
+# Codex calls a patch a command. Copilot's read_bash may bring the end of any command, tests included.
+sort_out_tool() {
+  case $tool in
+    apply_patch) command='' subject='' ;;
+    read_bash) return 1 ;;
   esac
 }
 
@@ -113,7 +122,7 @@ passes_checks() {
       *) false ;;
     esac || return 1
   done <"$checks"
-  [ "$agent" ]
+  [ "$agent" = "$own_agent" ] # another client may run the hooks in Claude Code's settings as well as its own
 }
 
 # A word may follow an m, as in `python -mpytest`.
@@ -143,11 +152,22 @@ may_hold_a_secret() {
 }
 
 is_ordinary() {
-  read_fields && find_spool && has_room && spell_out && passes_checks && ! may_hold_a_secret
+  read_fields && sort_out_tool && find_spool && has_room && spell_out && passes_checks && ! may_hold_a_secret
+}
+
+# These clients tell it only at the end of the output, which the spool does not keep.
+note_failure() {
+  case $agent in
+    gemini) case $payload in *'\nExit Code: '[1-9]*) ;; *) return ;; esac ;;
+    copilot) case $payload in *' completed with exit code '[1-9]*) ;; *) return ;; esac ;;
+    *) return ;;
+  esac
+  fields="$fields\"failed\":true,"
 }
 
 # A new file for each call, so that parallel calls share nothing. Then a new revision, which wakes the displays.
 spool_call() {
+  note_failure
   umask 077
   set -C
   count_files "$state/spool/calls"
@@ -158,6 +178,11 @@ spool_call() {
 
 [ ! "${ZSH_VERSION-}" ] || emulate sh
 set -f +eu
+own_agent=claude previous=''
+for word; do
+  [ "$previous" != --agent ] || own_agent=$word
+  previous=$word
+done
 payload=$(cat 2>/dev/null) || { "$@" 2>/dev/null; exit 0; }
 case $CLAWD_DISABLE in '' | 0) ;; *) exit 0 ;; esac
 { { is_ordinary && spool_call; } || printf %s "$payload" | "$@"; } 2>/dev/null

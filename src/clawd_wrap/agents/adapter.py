@@ -1,19 +1,16 @@
-"""What an agent's client needs in order to be supported: an adapter for its hooks, and an installer."""
+"""The agents that clawd supports, and what the adapter for each one's hooks has to do."""
 
 import importlib
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple, Protocol, cast
+from typing import NamedTuple, cast
 
 from clawd_wrap.agents.events import Event, Reply
 from clawd_wrap.agents.fields import Fields
 from clawd_wrap.agents.transcripts import TranscriptReader
 from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.base.text import shorten
-
-if TYPE_CHECKING:
-    from clawd_wrap.install.changes import Change, Plan
 
 
 class Session(NamedTuple):
@@ -39,6 +36,8 @@ class Session(NamedTuple):
     """Where runs in the client's sandbox leave their outcomes."""
     has_toast_display: bool = False
     """Something other than the hooks' replies takes the toasts and shows them."""
+    is_known_by_pid: bool = False
+    """The client tells its commands no session, so a wrapper among them looks for `pid` among its ancestors."""
 
     def client_is_alive(self) -> bool:
         try:
@@ -53,6 +52,10 @@ class Adapter(ABC):
 
     def __init__(self, payload: Fields, now: float, route: str = "") -> None:
         self.payload, self.now, self.route = payload, now, route
+
+    def is_foreign(self) -> bool:
+        """Another client has run the hook, having found it in this one's settings."""
+        return False
 
     @abstractmethod
     def session(self) -> Session: ...
@@ -72,34 +75,25 @@ class Adapter(ABC):
         """Work of the client's own, once the events have been handled."""
 
 
-class Installer(Protocol):
-    """A module."""
-
-    def plan_install(self, scope: str | None, route: str | None) -> "Plan": ...
-
-    def plan_uninstall(self, scope: str | None) -> "list[Change]":
-        """With no `scope`, from all of them."""
-
-
 class Agent(NamedTuple):
-    """Its modules are only named, so that a hook loads no other agent's."""
+    """Its package is only named, so that a hook loads no other agent's."""
 
     title: str
-    adapter_module: str
-    """It has the class `ADAPTER`."""
-    installer_module: str
+    package: str
 
     @property
     def adapter(self) -> type[Adapter]:
-        return cast(type[Adapter], importlib.import_module(f"{__package__}.{self.adapter_module}").ADAPTER)
-
-    @property
-    def installer(self) -> Installer:
-        return cast(Installer, importlib.import_module(f"{__package__}.{self.installer_module}"))
+        return cast(type[Adapter], importlib.import_module(f"{__package__}.{self.package}.adapter").ADAPTER)
 
 
 DEFAULT_AGENT = "claude"
-AGENTS = {"claude": Agent("Claude Code", "claude.adapter", "claude.install.plans")}
+AGENTS = {
+    "claude": Agent("Claude Code", "claude"),
+    "codex": Agent("Codex", "codex"),
+    "gemini": Agent("Gemini CLI", "gemini"),
+    "copilot": Agent("Copilot CLI", "copilot"),
+    "opencode": Agent("OpenCode", "opencode"),
+}
 
 
 def agent_named(name: str) -> Agent:

@@ -16,12 +16,22 @@ class ToolCall(NamedTuple):
     failed: bool = False
 
 
+class CommandResult(NamedTuple):
+    """How a command ended, in the terms of `ShellCommand`."""
+
+    exit: int | None
+    text: str = ""
+    output_path: str = ""
+    cut: bool = False
+
+
 class ShellCommand(NamedTuple):
     """A command line and its result, as far as the client tells them."""
 
     line: str
     cwd: str
     started_at: float
+    """0 where the client does not tell."""
     output_path: str = ""
     """The whole output, where the client kept it."""
     text: str = ""
@@ -33,10 +43,16 @@ class ShellCommand(NamedTuple):
     """`text` is not all of the output."""
     cwd_is_final: bool = False
     """`cwd` is where the line ended, and not where it started."""
+    is_timed: bool = True
+    """False where `started_at` is only a moment before the start."""
 
     def exited(self, code: int | None) -> "ShellCommand":
         """Without a code, or with a signal's, it was cut short, and so is never a win."""
         return self._replace(exit=code, interrupted=code is None or code > 128)
+
+    def ended_with(self, result: CommandResult) -> "ShellCommand":
+        path = result.output_path or self.output_path
+        return self._replace(text=result.text, output_path=path, cut=result.cut).exited(result.exit)
 
 
 class SessionStarted(NamedTuple):
@@ -56,8 +72,8 @@ class PromptSubmitted(NamedTuple):
     """What the user types during a turn may come with the id of that turn's prompt."""
     automatic: bool = False
     """It is not the user's: a notice of the client's, or clawd's own push back."""
-    ended_tasks: Mapping[str, int | None] = {}
-    """The exit code of each background task whose end it reports."""
+    ended_tasks: Mapping[str, CommandResult] = {}
+    """The background tasks whose end it reports."""
 
 
 class ToolUsed(NamedTuple):
@@ -67,6 +83,18 @@ class ToolUsed(NamedTuple):
     command: ShellCommand | None = None
     task: str = ""
     """The id under which the command goes on in the background."""
+
+
+class CallsListed(NamedTuple):
+    """The turn's calls by the client's own record, some of which may have fired no hook."""
+
+    uses: Sequence[ToolUsed]
+
+
+class TasksEnded(NamedTuple):
+    """A task whose end was reported before counts once."""
+
+    results: Mapping[str, CommandResult]
 
 
 class PermissionAsked(NamedTuple):
@@ -90,6 +118,14 @@ class Answered(NamedTuple):
     running: Sequence[ToolCall] = ()
     """What still goes on in the background."""
     context_window: int = 0
+    planning: bool = False
+    """The client lets the agent plan, but not edit."""
+
+
+class MayHaveAnswered(NamedTuple):
+    """The model has said something, and may yet call a tool. The reply has the push that an answer would get."""
+
+    answer: Answered
 
 
 class SessionEnded(NamedTuple):
@@ -103,10 +139,13 @@ Event = (
     | Compacted
     | PromptSubmitted
     | ToolUsed
+    | CallsListed
+    | TasksEnded
     | PermissionAsked
     | WentIdle
     | SubagentStopped
     | Answered
+    | MayHaveAnswered
     | SessionEnded
 )
 

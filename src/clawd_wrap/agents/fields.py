@@ -25,6 +25,14 @@ class Fields:
     def count(self, key: str) -> int:
         return int(self.number(key))
 
+    def exit_code(self, key: str) -> int | None:
+        value = self.values.get(key)
+        return value if type(value) is int and 0 <= value < 256 else None
+
+    def texts(self, key: str) -> list[str]:
+        items = self.values.get(key)
+        return [item for item in items if isinstance(item, str)] if isinstance(items, list) else []
+
     def flag(self, key: str) -> bool:
         return self.values.get(key) is True
 

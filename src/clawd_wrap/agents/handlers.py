@@ -11,19 +11,22 @@ from clawd_wrap.agents.adapter import Session
 from clawd_wrap.agents.catch_up import catch_up
 from clawd_wrap.agents.events import (
     Answered,
+    CallsListed,
     Compacted,
     Event,
+    MayHaveAnswered,
     PermissionAsked,
     PromptSubmitted,
     Reply,
     SessionEnded,
     SessionStarted,
     SubagentStopped,
+    TasksEnded,
     ToolUsed,
     WentIdle,
 )
 from clawd_wrap.agents.referee import spending, turns
-from clawd_wrap.agents.session_state import BLOCKED, FINISHED, WORKING
+from clawd_wrap.agents.session_state import BLOCKED, FINISHED, WORKING, Memory
 from clawd_wrap.agents.update import updating
 from clawd_wrap.cmdline.vocabulary import may_run_tests
 from clawd_wrap.game.pet import DAY
@@ -32,7 +35,7 @@ from clawd_wrap.store import bosses, documents, reading
 
 def handle(session: Session, event: Event, reply: Reply) -> None:
     catch_up()
-    if isinstance(event, PromptSubmitted | ToolUsed | Answered | SessionEnded):
+    if isinstance(event, PromptSubmitted | ToolUsed | CallsListed | Answered | SessionEnded):
         _collect_sandboxed_runs(session)
     match event:
         case SessionStarted():
@@ -43,6 +46,10 @@ def handle(session: Session, event: Event, reply: Reply) -> None:
             _take_prompt(session, event, reply)
         case ToolUsed():
             _take_call(session, event, reply)
+        case CallsListed():
+            _take_unheard_calls(session, event, reply)
+        case TasksEnded():
+            _end_tasks(session, event, reply)
         case PermissionAsked():
             _wait(session, BLOCKED, session.now, reply)
         case WentIdle(since):
@@ -51,6 +58,8 @@ def handle(session: Session, event: Event, reply: Reply) -> None:
             _read_subagents(session, reply)
         case Answered():
             _take_answer(session, event, reply)
+        case MayHaveAnswered(answer):
+            _foresee_push(session, answer, reply)
         case SessionEnded():
             _end(session, event, reply)
 
@@ -80,20 +89,42 @@ def _take_prompt(session: Session, prompt: PromptSubmitted, reply: Reply) -> Non
     with updating(session, reply, tells=True) as update:
         update.state.enter(WORKING, session.now)
         update.read_subagents()
-        turn_start.take_prompt(update, prompt)
+        is_own_push = update.memory.is_own_push(prompt.text)
+        turn_start.take_prompt(update, prompt._replace(automatic=prompt.automatic or is_own_push))
         if results:
             results.enter(update)
 
 
-def _take_call(session: Session, used: ToolUsed, reply: Reply) -> None:
+def _take_call(session: Session, used: ToolUsed, reply: Reply, *, tells: bool = True) -> None:
     results = None
     if (command := used.command) and ("commit" in command.line or may_run_tests(command.line)):
         from clawd_wrap.agents.shell_commands import results_of_command
 
         results = results_of_command(session, command, used.task)
-    with updating(session, reply, tells=True, toasts=not session.subagent) as update:
+    with updating(session, reply, tells=tells, toasts=not session.subagent) as update:
         if tool_calls.count(update, used) and results:
             results.enter(update)
+
+
+def _take_unheard_calls(session: Session, listed: CallsListed, reply: Reply) -> None:
+    with reading() as db:
+        heard = {*Memory(db, session.id).calls, *tool_calls.kept(db, session.id)}
+    for used in listed.uses:
+        if used.id not in heard:
+            _take_call(
+                session._replace(now=min(used.call.ended_at or session.now, session.now)), used, reply, tells=False
+            )
+
+
+def _end_tasks(session: Session, ended: TasksEnded, reply: Reply) -> None:
+    with reading() as db:
+        if Memory(db, session.id).tasks.keys().isdisjoint(ended.results):
+            return
+    from clawd_wrap.agents.shell_commands import results_of_tasks
+
+    results = results_of_tasks(session, ended.results)
+    with updating(session, reply) as update:
+        results.enter(update)
 
 
 def _wait(session: Session, state: str, since: float, reply: Reply) -> None:
@@ -113,8 +144,16 @@ def _take_answer(session: Session, answer: Answered, reply: Reply) -> None:
     with updating(session, reply) as update:
         update.read_subagents()
         review.enter(update)
+        if reply.push_back:
+            update.memory.push_back = reply.push_back.partition("\n")[0]
         if not reply.goes_on:
             update.wait_for_user(FINISHED, session.now)
+
+
+def _foresee_push(session: Session, answer: Answered, reply: Reply) -> None:
+    from clawd_wrap.agents.turn_end import Review
+
+    reply.push_back = Review(session, answer).push_back
 
 
 def _end(session: Session, ended: SessionEnded, reply: Reply) -> None:

@@ -62,6 +62,8 @@ def respond(data: bytes, agent: str = DEFAULT_AGENT, route: str = "") -> Respons
 
 
 def _respond(agent: str, adapter: Adapter) -> Response:
+    if adapter.is_foreign():
+        return Response()
     adapter.before()
     if not (events := adapter.events()):
         return Response(adapter.encode(Reply()))
@@ -70,6 +72,8 @@ def _respond(agent: str, adapter: Adapter) -> Response:
 
     session, reply = adapter.session(), Reply()
     spool.write_checks(agent, session.id, session.transcript, session.sandbox_folders)
+    if session.is_known_by_pid:
+        spool.name_client(session.pid, session.id)
     for event in events:
         handlers.handle(session, event, reply)
     with _logging_faults():  # the store already holds the reply as given

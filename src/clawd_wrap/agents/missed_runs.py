@@ -45,7 +45,8 @@ class MissedRuns:
             Outcome(), "hook", command.cwd, now, command.line, session=session, interrupted=command.interrupted
         )
         if len(self._invocations) == 1 and not command.background:
-            shared = shared._replace(duration=now - command.started_at, snapshot=self._snapshot())
+            duration = now - command.started_at if command.is_timed else None
+            shared = shared._replace(duration=duration, snapshot=self._snapshot())
         found = (with_invocation(shared._replace(outcome=outcome), own) for outcome, own in self._missed())
         return [with_environment(run._replace(aside=_detour(command.line)), os.environ) for run in found]
 

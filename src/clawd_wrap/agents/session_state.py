@@ -52,6 +52,10 @@ class Memory:
         """The last run that the user and the model have heard of."""
         self.counts_from = 0.0
         """Earlier rows of the transcript belong to a session that this one resumed or forked."""
+        self.heard_at = 0.0
+        """The time of the latest event."""
+        self.push_back = ""
+        """The first line of the push that may yet come back as a prompt."""
         vars(self).update(documents.get(db, "chat", session, {}))
 
     def first_time(self, call: str) -> bool:
@@ -62,7 +66,13 @@ class Memory:
             self.calls.append(call)
         return True
 
+    def is_own_push(self, prompt: str) -> bool:
+        """Some clients pass a push through the hook for prompts, as the very next one."""
+        push, self.push_back = self.push_back, ""
+        return bool(push) and prompt.lstrip().startswith(push)
+
     def save(self, db: Db, session: str, now: float) -> None:
+        self.heard_at = max(self.heard_at, now)
         del self.calls[:-_CALLS_KEPT], self.claimed[:-_CLAIMS_KEPT]
         documents.put(db, "chat", session, vars(self), lapses_at=now + SESSION_KEPT)
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from clawd_wrap.agents.adapter import Session
 from clawd_wrap.agents.commits import commits_made
-from clawd_wrap.agents.events import ShellCommand
+from clawd_wrap.agents.events import CommandResult, ShellCommand
 from clawd_wrap.agents.missed_runs import MissedRuns
 from clawd_wrap.agents.referee import turns
 from clawd_wrap.agents.session_state import Memory
@@ -61,6 +61,8 @@ class CommandResults:
 
 def results_of_command(session: Session, command: ShellCommand, task: str) -> CommandResults:
     results = CommandResults(session)
+    if not command.started_at:
+        command = command._replace(started_at=results.memory.heard_at or session.now, is_timed=False)
     if task:
         results.started_tasks[task] = command._replace(background=True)
     elif command.cwd_is_final and results.memory.cwd and not session.subagent and _changes_folder(command.line):
@@ -70,12 +72,12 @@ def results_of_command(session: Session, command: ShellCommand, task: str) -> Co
     return results
 
 
-def results_of_tasks(session: Session, exit_codes: Mapping[str, int | None]) -> CommandResults:
+def results_of_tasks(session: Session, ended: Mapping[str, CommandResult]) -> CommandResults:
     results = CommandResults(session)
-    for task, code in exit_codes.items():
+    for task, result in ended.items():
         if fields := results.memory.tasks.get(task):
             results.ended_tasks.append(task)
-            results.examine(ShellCommand(*fields).exited(code))
+            results.examine(ShellCommand(*fields).ended_with(result))
     return results
 
 

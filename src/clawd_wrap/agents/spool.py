@@ -3,6 +3,7 @@
     spool/calls/AGENT.PID.N.call   a payload without its output, as one line; it is whole once the line has its end
     spool/SESSION.room             how many calls may wait before the session's next one must start Python
     spool/SESSION.checks           what else makes a call ordinary, one check a line
+    spool/PID.client               the session of a client that does not name it to its commands, for the wrapper
 
 The script only compares and copies them. It never runs what it reads, since a sandbox may be allowed to write here.
 """
@@ -74,11 +75,34 @@ def write_checks(agent: str, session: str, transcript: str, sandbox_folders: Ite
             _write(path, os.fsencode("".join(f"{check}\n" for check in checks)))
 
 
+def last_heard(session: str) -> float:
+    """When a hook of the session last started Python; 0 if none has."""
+    try:
+        return os.path.getmtime(_session_path(session, "checks"))
+    except OSError:
+        return 0
+
+
+def name_client(pid: int, session: str) -> None:
+    if pid and _session_path(session, "checks"):
+        _unlink(path := state_path("spool", f"{pid}.client"))
+        _write(path, session.encode())
+
+
+def sessions_by_client() -> dict[int, str]:
+    """Only those that have not ended."""
+    found = {}
+    for name in _names(state_path("spool"), r"[0-9]{1,20}\.client"):
+        with suppress(OSError, ValueError), open(state_path("spool", name), encoding="ascii") as file:
+            found[int(name.partition(".")[0])] = file.read(200)
+    return {pid: session for pid, session in found.items() if last_heard(session)}
+
+
 def close(session: str) -> None:
     """Also removes what killed sessions and killed hooks have left."""
     for suffix in ("room", "checks"):
         _unlink(_session_path(session, suffix))
-    left = [state_path("spool", name) for name in _names(state_path("spool"), rf"{_SESSION}\.(?:room|checks)")]
+    left = [state_path("spool", name) for name in _names(state_path("spool"), rf"{_SESSION}\.(?:room|checks|client)")]
     unfinished = set(_names(_calls_path(), _CALL)) - {call.name for call in waiting()}
     for path in (*left, *map(_calls_path, unfinished)):
         with suppress(OSError):

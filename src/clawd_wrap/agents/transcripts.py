@@ -2,9 +2,10 @@
 
 import json
 import os
-from collections.abc import Iterator, Mapping, Sequence
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from io import BufferedReader
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 from clawd_wrap.agents.events import ToolCall
 from clawd_wrap.agents.fields import Fields
@@ -12,6 +13,8 @@ from clawd_wrap.agents.fields import Fields
 BACKLOG_LIMIT = 16 << 20
 """Of more unread bytes than this, only the last TAIL are read."""
 TAIL = 1 << 20
+
+_Found = TypeVar("_Found")
 
 
 class Usage(NamedTuple):
@@ -108,6 +111,14 @@ def _parse(line: bytes) -> Fields | None:
 def ending(path: str, size: int) -> JsonLines:
     """Its last `size` bytes."""
     return JsonLines(path, max(size_of(path) - size, 0))
+
+
+def wait_for(find: Callable[[], _Found | None], seconds: float) -> _Found | None:
+    """A client may write a row a moment after it has fired the hook."""
+    deadline = time.monotonic() + seconds
+    while (found := find()) is None and time.monotonic() < deadline:
+        time.sleep(0.02)
+    return found
 
 
 def size_of(path: str) -> int:

@@ -34,6 +34,11 @@ class Review:
         self._turn = _counted(turn, activity, written, answer.context_window)._replace(ended_at=session.now)
         self._findings = self._judge(self._turn, written)
 
+    @property
+    def push_back(self) -> str:
+        """What `enter` would send the agent back with."""
+        return wording.push(self._findings) if self._findings and self._mode == "push" else ""
+
     def enter(self, update: Update) -> None:
         if (turn := _keep_count(update.db, self._turn)) is None:
             return
@@ -47,9 +52,8 @@ class Review:
         update.reply.goes_on = self._mode == "push" and turn.pushed_at > turn.woken_at and not self._answer.again
 
     def _speak(self, reply: Reply) -> None:
-        if self._mode == "push":
-            reply.push_back = wording.push(self._findings)
-        else:
+        reply.push_back = self.push_back
+        if not reply.push_back:
             reply.toasts.append(wording.warning(self._findings))
 
     def _judge(self, turn: Turn, written: set[str]) -> list[Finding]:

@@ -9,7 +9,7 @@ import webencodings
 
 from clawd_wrap.base.ownership import keep_owner, make_folder
 
-_SESSION_FILE = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}(?:\.frames|\.own)?"
+_SESSION_FILE = r"(?:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|ses_[0-9A-Za-z]{26})(?:\.frames|\.own)?"
 
 
 def decode(data: bytes) -> str:

@@ -1,12 +1,15 @@
 """Setting clawd up, and undoing that."""
 
 import os
+from contextlib import suppress
 
 import click
 
 from clawd_wrap.agents.adapter import AGENTS, DEFAULT_AGENT
-from clawd_wrap.agents.claude.install import wiring
+from clawd_wrap.agents.claude.install import plans, wiring
 from clawd_wrap.agents.claude.locations import SCOPES
+from clawd_wrap.agents.installer import OTHER_AGENTS, installer_of, is_on_this_machine
+from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.cli.plans import carry_out, dry_run_option
 from clawd_wrap.cli.screen import yes_option
 from clawd_wrap.install import rc_file
@@ -36,19 +39,21 @@ from clawd_wrap.shells.saved import SHELLS
 def install_command(
     agent: str | None, scope: str | None, route: str | None, shell: str | None, yes: bool, dry_run: bool
 ) -> None:
-    """Wire clawd into Claude Code, or into your shell.
+    """Wire clawd into a coding agent, or into your shell.
 
     Shows what will change and keeps a backup. `clawd uninstall` undoes it.
     """
     if shell and (agent or scope or route):
         raise click.UsageError("--agent, --scope and --route are for a coding agent; run --shell on its own.")
+    _refuse_claudes_options(agent, scope, route)
     if shell:
         plan = rc_file.plan_install(rc_file.login_shell() if shell == "auto" else shell)
         done = "Installed. Open a new shell and run your tests as usual."
     else:
-        chosen = AGENTS[agent or DEFAULT_AGENT]
-        plan = chosen.installer.plan_install(scope, route)
-        done = f"Installed. Start a new {chosen.title} session; `clawd doctor` checks the wiring."
+        plan = installer_of(agent).plan_install() if agent in OTHER_AGENTS else plans.plan_install(scope, route)
+        plan = plan._replace(notes=plan.notes + ([] if agent else _other_agents_found()))
+        title = AGENTS[agent or DEFAULT_AGENT].title
+        done = f"Installed. Start a new {title} session; `clawd doctor` checks the wiring."
     carry_out(plan, yes=yes, dry_run=dry_run, done=done, idle="Already installed: nothing to change.")
 
 
@@ -65,17 +70,33 @@ def install_command(
 @yes_option
 @dry_run_option
 def uninstall_command(agent: str | None, scope: str | None, shell: str | None, yes: bool, dry_run: bool) -> None:
-    """Take clawd out of Claude Code and your shell.
+    """Take clawd out of your coding agents and your shell.
 
     Removes only what `clawd install` added. The pet and the ledger stay.
     """
     everywhere = not (agent or scope or shell)
-    agents = list(AGENTS) if everywhere else [agent or DEFAULT_AGENT] if agent or scope else []
+    _refuse_claudes_options(agent, scope)
+    others = [name for name in OTHER_AGENTS if everywhere or name == agent]
     shells = [name for name in SHELLS if everywhere or shell in (name, "all")]
-    steps = [step for name in agents for step in AGENTS[name].installer.plan_uninstall(scope)]
+    steps = plans.plan_uninstall(scope) if everywhere or agent == DEFAULT_AGENT or (scope and not agent) else []
+    steps += [step for name in others for step in installer_of(name).plan_uninstall()]
     steps += [step for name in shells for step in rc_file.plan_uninstall(name)]
     done = "Uninstalled. Your pet and its ledger are kept."
     carry_out(Plan(steps, []), yes=yes, dry_run=dry_run, done=done, idle="Not installed: nothing to change.")
+
+
+def _refuse_claudes_options(agent: str | None, scope: str | None, route: str | None = None) -> None:
+    if agent in OTHER_AGENTS and (route or scope not in (None, "user")):
+        raise click.UsageError(f"--scope and --route are for Claude Code; {agent} is wired in your user settings.")
+
+
+def _other_agents_found() -> list[str]:
+    notes = []
+    for name in filter(is_on_this_machine, OTHER_AGENTS):
+        with suppress(ClawdError, OSError):  # only a file that names clawd is parsed
+            if installer_of(name).wiring() is None:
+                notes.append(f"{AGENTS[name].title} is here too: `clawd install --agent {name}` wires it.")
+    return notes
 
 
 @click.command("shell-init")

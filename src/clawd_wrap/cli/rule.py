@@ -5,9 +5,9 @@ from contextlib import AbstractContextManager, contextmanager
 
 import click
 
+from clawd_wrap.agents.calling_session import calling_session
 from clawd_wrap.agents.referee.rulebook import Rulebook
 from clawd_wrap.agents.referee.rules import CHAT, PROJECT
-from clawd_wrap.base.environment import claude_session
 from clawd_wrap.cli.screen import echo_json, json_option
 from clawd_wrap.store import Db, reading, writing
 
@@ -32,7 +32,7 @@ def rule_command(ctx: click.Context) -> None:
 def add(words: tuple[str, ...], kind: str | None) -> None:
     """Add a rule. Put it in quotes if it holds an option."""
     with _rulebook(writing()) as book:
-        said = book.add(" ".join(words), kind, by_claude=bool(claude_session()))
+        said = book.add(" ".join(words), kind, by_claude=bool(calling_session()))
     click.echo(said)
 
 
@@ -63,4 +63,4 @@ def remove(rule: tuple[str, ...]) -> None:
 @contextmanager
 def _rulebook(transaction: AbstractContextManager[Db]) -> Iterator[Rulebook]:
     with transaction as db:
-        yield Rulebook(db, os.getcwd(), claude_session(), time.time())
+        yield Rulebook(db, os.getcwd(), calling_session(), time.time())

@@ -3,9 +3,11 @@
 import os
 import shutil
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 from clawd_wrap import __version__
+from clawd_wrap.agents.installer import OTHER_AGENTS
 from clawd_wrap.base import faults
 from clawd_wrap.base.environment import is_disabled
 from clawd_wrap.base.errors import ClawdError
@@ -14,6 +16,7 @@ from clawd_wrap.base.folders import state_path
 from clawd_wrap.base.text import plural, shorten
 from clawd_wrap.cmdline.declarations import declared
 from clawd_wrap.doctor import trial
+from clawd_wrap.doctor.agents import check_agent
 from clawd_wrap.doctor.claude import check_client
 from clawd_wrap.doctor.finding import Finding
 from clawd_wrap.game.pet import lay
@@ -35,6 +38,7 @@ def examine() -> Iterator[Finding]:
         "runners": _runners,
         "store": _store,
         "claude": check_client,
+        **{name: partial(check_agent, name) for name in OTHER_AGENTS},
         "trial": trial.rehearse,
         "shell": _shells,
         "log": _log,

@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
-from clawd_wrap.agents import hook_entries, settings_file
+from clawd_wrap.agents import hook_commands, hook_entries, settings_file
 from clawd_wrap.agents.claude.install import entries, wiring
-from clawd_wrap.agents.claude.install.statusline_entry import is_ours, parts_of
 from clawd_wrap.agents.claude.locations import MANAGED_FOLDER, path_of, scopes_here
 from clawd_wrap.agents.settings_file import SettingsFile
+from clawd_wrap.agents.statusline_entry import is_ours, parts_of
 from clawd_wrap.base.environment import is_disabled
 from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.base.folders import state_path
+from clawd_wrap.doctor.agents import another_is_wired, launcher_trouble
 from clawd_wrap.doctor.finding import Finding
-from clawd_wrap.launcher import launcher_argv
 
 MANAGED = Path(MANAGED_FOLDER, "managed-settings.json")
 Files = dict[str, SettingsFile]
@@ -34,9 +34,16 @@ def check_client() -> Iterator[Finding]:
             files[scope] = settings_file.load(path)
         except (ClawdError, OSError) as error:
             yield Finding("claude", "fail", str(error), "Mend the file; clawd leaves it untouched until then.")
+    if not _is_wired(files) and another_is_wired():
+        yield Finding("claude", "note", "Claude Code is here, without clawd", "If you use it, run `clawd install`.")
+        return
     yield from _switches(files)
     yield from _hooks(files)
     yield from _statusline(files)
+
+
+def _is_wired(files: Files) -> bool:
+    return _plugin_is_on(files) or any(entries.ClaudeEntries(it.path, None).are_in(it.values) for it in files.values())
 
 
 def _switches(files: Files) -> Iterator[Finding]:
@@ -71,7 +78,7 @@ def _hooks_in(file: SettingsFile, route: str, mend: str) -> Finding:
     if lack := _lack_on_stop(hooks["Stop"]):
         return Finding("hooks", "fail", f"{file.path} has no Stop hook for {lack}", mend)
     for hook in chain.from_iterable(hooks.values()):
-        if trouble := _launcher_trouble("hooks", hook_entries.launcher_of(hook) or [], mend):
+        if trouble := launcher_trouble("hooks", hook_commands.launcher_of(hook) or [], mend):
             return trouble
     if route == "rewrite" and not shutil.which("clawd"):
         return Finding("hooks", "fail", "the rewrite route needs clawd on PATH", "Add its folder to PATH.")
@@ -89,7 +96,7 @@ def _statusline(files: Files) -> Iterator[Finding]:
     scope = _deciding(files, "statusLine")
     if scope and (parts := parts_of(files[scope].values["statusLine"])):
         detail = f"in {files[scope].path}" + (", with yours kept" if parts.own_command else "")
-        trouble = _launcher_trouble("statusline", parts.launcher, f"Run `{_install(scope)}`.")
+        trouble = launcher_trouble("statusline", parts.launcher, f"Run `{_install(scope)}`.")
         yield trouble or Finding("statusline", "ok", detail)
     elif any(is_ours(file.values.get("statusLine")) for file in files.values()):
         mend = (
@@ -100,14 +107,6 @@ def _statusline(files: Files) -> Iterator[Finding]:
         yield Finding("statusline", "note", "the plugin draws the rows", "Where mods are off, run `clawd install`.")
     else:
         yield Finding("statusline", "fail", "not installed", "Run `clawd install`.")
-
-
-def _launcher_trouble(link: str, launcher: list[str], mend: str) -> Finding | None:
-    if gone := [path for path in launcher[:1] + launcher[-1:] if not os.path.exists(path)]:
-        return Finding(link, "fail", f"{gone[0]} is gone", mend)
-    if launcher[-1:] != launcher_argv()[-1:]:
-        return Finding(link, "note", f"starts another copy of clawd: {' '.join(launcher)}", mend)
-    return None
 
 
 def _deciding(files: Files, key: str) -> str:

@@ -11,8 +11,8 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from clawd_wrap.agents.claude.install.statusline_entry import statusline_entry
-from clawd_wrap.agents.hook_entries import hook_command
+from clawd_wrap.agents.hook_commands import hook_command
+from clawd_wrap.agents.statusline_entry import statusline_entry
 from clawd_wrap.base.text import shorten
 from clawd_wrap.doctor.finding import Finding
 from clawd_wrap.launcher import launcher_argv

@@ -5,10 +5,12 @@ import shlex
 import signal
 import time
 
+from clawd_wrap.agents.calling_session import calling_session
 from clawd_wrap.agents.catch_up import catch_up
 from clawd_wrap.agents.spool import set_room
 from clawd_wrap.base import faults
-from clawd_wrap.base.environment import claude_session, spool_folder
+from clawd_wrap.base.environment import in_agents_sandbox, spool_folder
+from clawd_wrap.base.folders import state_path
 from clawd_wrap.cmdline.detect import detect_argv
 from clawd_wrap.ledger.commands import with_environment, with_invocation
 from clawd_wrap.ledger.duplicates import Digest
@@ -42,6 +44,7 @@ class Recorder:
     def __init__(self, options: Options, started: float) -> None:
         self._options = options
         self._cwd = os.getcwd()
+        self._session = calling_session()
         self._invocations = detect_argv(options.argv)
         first = self._invocations[0] if self._invocations else None
         folder = os.path.join(self._cwd, (first and first.folder) or ".")
@@ -116,8 +119,8 @@ class Recorder:
         with writing(patience=_STORE_PATIENCE) as db:
             self._progress.stop(db)
             records = enter(db, entries)
-            if records and (session := claude_session()):
-                set_room(session, 0)  # its next hook has news to carry
+            if records and self._session:
+                set_room(self._session, 0)  # its next hook has news to carry
         self._records = records or self._records
 
     def _as_run(self, outcome: Outcome, ended_at: float) -> Run:
@@ -125,16 +128,16 @@ class Recorder:
         run = Run(outcome, "wrapper", self._cwd, ended_at, shlex.join(argv), argv)._replace(
             duration=max(ended_at - self._cycle.started_at, 0),
             position=self._cycle.position,
-            session=claude_session(),
+            session=self._session,
             variables=self._variables,
             aliases=tuple(digest.key for digest in self._digests.values()),
         )
         return with_environment(with_invocation(run, self._invocations), os.environ)
 
     def _keep_for_later(self, runs: list[Run], error: StoreError) -> None:
-        if (session := claude_session()) and os.environ.get("SANDBOX_RUNTIME"):
+        if self._session and in_agents_sandbox(state_path()):
             for run in runs:
-                spool(spool_folder(os.environ.get("TMPDIR", "/tmp"), session), run)
+                spool(spool_folder(os.environ.get("TMPDIR", "/tmp"), self._session), run)
         elif runs and all(map(keep_for_later, runs)):
             faults.warn(f"{error}; this run waits for the next command", error)
         else:

@@ -1,9 +1,9 @@
-"""What the wrapper adds after a run. Off a terminal and outside CI, that is not one byte."""
+"""What the wrapper adds after a run. Under an agent, or off a terminal and outside CI, that is not one byte."""
 
 import os
 from contextlib import suppress
 
-from clawd_wrap.base.environment import in_ci, under_claude
+from clawd_wrap.base.environment import in_ci, under_another_agent, under_claude
 from clawd_wrap.pet.display import after_run, news_of
 from clawd_wrap.render.look import look_for
 from clawd_wrap.settings import Settings
@@ -17,7 +17,7 @@ _ROWS_FOR_A_SCENE = 16
 
 
 def print_summary(records: list[RunRecord], settings: Settings, *, fresh_line: bool, exit_code: int) -> None:
-    if not records:
+    if not records or under_another_agent():
         return
     if in_ci():
         from clawd_wrap.run.ci import report_to_ci

@@ -6,7 +6,7 @@ import sys
 
 from clawd_wrap.agents.adapter import Adapter, Session
 from clawd_wrap.agents.claude import heartbeat, transcript
-from clawd_wrap.agents.claude.payload import cwd_of, event_of
+from clawd_wrap.agents.claude.payload import cwd_of, event_of, is_foreign
 from clawd_wrap.agents.events import Event, Reply
 from clawd_wrap.base.environment import claude_pid, spool_folder
 from clawd_wrap.base.errors import ClawdError
@@ -15,6 +15,9 @@ from clawd_wrap.settings import load_settings
 
 
 class ClaudeAdapter(Adapter):
+    def is_foreign(self) -> bool:
+        return is_foreign(self.payload)
+
     def session(self) -> Session:
         payload = self.payload
         session, cwd, path = payload.text("session_id"), cwd_of(payload), payload.path("transcript_path")

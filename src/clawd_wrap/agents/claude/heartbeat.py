@@ -12,7 +12,7 @@ MOD_LAPSES = 15
 
 
 def file_name(session: str) -> str:
-    return "".join(c for c in session[:100] if c.isascii() and (c.isalnum() or c == "-"))
+    return "".join(c for c in session[:100] if c.isascii() and (c.isalnum() or c in "-_"))
 
 
 def heartbeat_path(session: str) -> str:

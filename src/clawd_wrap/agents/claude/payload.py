@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from clawd_wrap.agents import events
 from clawd_wrap.agents.claude import transcript
 from clawd_wrap.agents.claude.tools import tool_call
-from clawd_wrap.agents.events import Event, ShellCommand, ToolCall
+from clawd_wrap.agents.events import CommandResult, Event, ShellCommand, ToolCall
 from clawd_wrap.agents.fields import Fields
 
 _TASK_NOTICE = "<task-notification>"
@@ -41,6 +41,14 @@ def event_of(payload: Fields, now: float) -> Event | None:
     return None
 
 
+def is_foreign(payload: Fields) -> bool:
+    """Cursor and Copilot CLI run the hooks in Claude Code's settings, and others offer to copy them."""
+    keys, file = payload.values.keys(), os.path.basename(payload.text("transcript_path"))
+    if "timestamp" in keys and file in ("", "events.jsonl"):  # Copilot CLI
+        return True
+    return not keys.isdisjoint(("cursor_version", "conversation_id", "sessionId")) or file.startswith("rollout-")
+
+
 def cwd_of(payload: Fields) -> str:
     return payload.path("cwd") or os.getcwd()
 
@@ -56,12 +64,12 @@ def _start(source: str) -> Event:
     return events.SessionStarted(resumed=source in ("resume", "fork"), cleared=source == "clear")
 
 
-def _ended_tasks(prompt: str) -> Iterator[tuple[str, int | None]]:
+def _ended_tasks(prompt: str) -> Iterator[tuple[str, CommandResult]]:
     for notice in prompt.split(_TASK_NOTICE)[1:]:
         task = re.search(r"<task-id>([^<]{1,100})</task-id>", notice)
         code = re.search(r"exit code ([0-9]{1,3})\)?</summary>", notice)
         if task and "<status>" in notice:
-            yield task[1], int(code[1]) if code else None
+            yield task[1], CommandResult(int(code[1]) if code else None)
 
 
 def _notification(kind: str, now: float) -> Event | None:
@@ -110,4 +118,5 @@ def _answer(payload: Fields) -> Event:
         for task in payload.parts("background_tasks")
     ]
     window = payload.part("context_window").count("context_window_size")
-    return events.Answered(payload.text("last_assistant_message"), payload.flag("stop_hook_active"), running, window)
+    text, again = payload.text("last_assistant_message"), payload.flag("stop_hook_active")
+    return events.Answered(text, again, running, window, planning=payload.text("permission_mode") == "plan")

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from clawd_wrap.agents.claude.display.frames import session_file
-from clawd_wrap.agents.claude.install.statusline_entry import statusline_entry
+from clawd_wrap.agents.statusline_entry import statusline_entry
 from clawd_wrap.launcher import launcher_argv
 from tests.support.claude import payload
 from tests.support.display import SESSION, plain

@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from clawd_wrap.agents.claude.install.statusline_entry import statusline_entry
+from clawd_wrap.agents.statusline_entry import statusline_entry
 from clawd_wrap.launcher import launcher_argv
 from clawd_wrap.settings.editor import set_value
 

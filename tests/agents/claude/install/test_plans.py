@@ -4,9 +4,9 @@ import subprocess
 
 import pytest
 
-from clawd_wrap.agents import hook_entries
+from clawd_wrap.agents import hook_commands, hook_entries
 from clawd_wrap.agents.claude.install import plans, wiring
-from clawd_wrap.agents.claude.install.statusline_entry import is_ours, own_entry
+from clawd_wrap.agents.statusline_entry import is_ours, own_entry
 from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.install import changes
 from tests.support.programs import CLAWD
@@ -186,14 +186,14 @@ def test_on_a_terminal_it_asks(project, settings, answer, said):
     assert settings.exists() == (answer == "y")
 
 
-@pytest.mark.parametrize("command_for", [hook_entries.hook_command, hook_entries.after_tool_command])
+@pytest.mark.parametrize("command_for", [hook_commands.hook_command, hook_commands.after_tool_command])
 def test_a_hook_quotes_its_paths_and_is_silent_once_they_are_gone(tmp_path, command_for):
     script = tmp_path / "it's $HOME" / "clawd_wrap" / "launcher.py"
     script.parent.mkdir(parents=True)
     script.write_text('echo "ran $1"')
     launcher = ["/bin/sh", str(script)]
     command = command_for(launcher)
-    assert hook_entries.launcher_of({"command": command}) == launcher
+    assert hook_commands.launcher_of({"command": command}) == launcher
     assert subprocess.check_output(command, shell=True, input=b"{}") == b"ran hook\n"
     script.unlink()
     assert subprocess.check_output(command, shell=True, stderr=subprocess.STDOUT) == b""

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from clawd_wrap.agents.claude.install.statusline_entry import statusline_entry
+from clawd_wrap.agents.statusline_entry import statusline_entry
 from clawd_wrap.launcher import launcher_argv
 from clawd_wrap.render.look import RED, YELLOW
 from clawd_wrap.settings.editor import set_value

@@ -4,9 +4,17 @@ import os
 from pathlib import Path
 
 from clawd_wrap.agents.claude.install import wiring
-from clawd_wrap.agents.claude.install.statusline_entry import Entry, is_ours, own_entry, statusline_entry
-from clawd_wrap.agents.hook_entries import ABSENT, HookEntries, empty, our_hooks, put
+from clawd_wrap.agents.hook_entries import HookEntries, our_hooks
+from clawd_wrap.agents.settings_entries import ABSENT, empty, put
 from clawd_wrap.agents.settings_file import Values
+from clawd_wrap.agents.statusline_entry import (
+    Entry,
+    addition_line,
+    former_entry,
+    is_ours,
+    removal_line,
+    statusline_entry,
+)
 from clawd_wrap.base.folders import state_path
 from clawd_wrap.launcher import launcher_argv
 
@@ -35,7 +43,7 @@ class ClaudeEntries(HookEntries):
     def removed(self, values: Values, original: Values | None) -> Values:
         result, before = super().removed(values, original), original or {}
         if is_ours(values.get("statusLine")):
-            put(result, "statusLine", self._former_statusline(values["statusLine"], before))
+            put(result, "statusLine", former_entry(values["statusLine"], before, self._inherited))
         if original is not None and home_in(values) not in (None, home_in(before)):
             env = dict(values["env"])
             put(env, HOME, home_in(before) or ABSENT)
@@ -43,24 +51,16 @@ class ClaudeEntries(HookEntries):
         return result
 
     def additions(self, values: Values) -> dict[str, str]:
-        own = own_entry(values["statusLine"])
         return super().additions(values) | {
-            "statusLine": "+ the statusline" + (f", with yours kept: {own.get('command')}" if own else ""),
+            "statusLine": addition_line(values["statusLine"]),
             "env": f"+ {HOME}={home_in(values)} in env",
         }
 
     def removals(self, values: Values) -> dict[str, str]:
-        own = values.get("statusLine")
         return super().removals(values) | {
-            "statusLine": "- clawd's statusline" + (f", and yours is back: {own.get('command')}" if own else ""),
+            "statusLine": removal_line(values.get("statusLine")),
             "env": f"- {HOME} in env",
         }
-
-    def _former_statusline(self, ours: Entry, before: Values) -> object:
-        as_installed = statusline_entry([], before.get("statusLine") or self._inherited)
-        if own_entry(ours) == own_entry(as_installed):
-            return before.get("statusLine", ABSENT)
-        return own_entry(ours) or ABSENT
 
 
 def route_of(values: Values) -> str | None:

@@ -5,9 +5,9 @@ from contextlib import suppress
 from clawd_wrap.agents import settings_file
 from clawd_wrap.agents.claude.install import wiring
 from clawd_wrap.agents.claude.install.entries import ClaudeEntries, route_of
-from clawd_wrap.agents.claude.install.statusline_entry import Entry, is_ours, own_entry
 from clawd_wrap.agents.claude.locations import SCOPES, path_of, paths_around, scopes_here
 from clawd_wrap.agents.settings_file import Values
+from clawd_wrap.agents.statusline_entry import Entry, is_ours, own_entry
 from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.install.changes import Change, Plan
 from clawd_wrap.launcher import launcher_argv

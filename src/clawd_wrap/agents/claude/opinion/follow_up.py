@@ -11,6 +11,7 @@ from clawd_wrap.agents.claude.opinion.call import consult
 from clawd_wrap.agents.claude.opinion.replies import Json
 from clawd_wrap.agents.claude.opinion.talk import Talk, talking
 from clawd_wrap.agents.claude.opinion.turn_events import is_attended, name_of_turn
+from clawd_wrap.agents.claude.payload import is_foreign
 from clawd_wrap.agents.fields import Fields
 from clawd_wrap.base import faults
 from clawd_wrap.base.environment import claude_is_alive
@@ -41,7 +42,8 @@ class _FollowUp:
         self._name = name_of_turn(stop)
 
     def run(self) -> str:
-        if self._stop.text("hook_event_name") != "Stop" or not is_attended(self._stop) or not self._take_on():
+        is_claudes_stop = self._stop.text("hook_event_name") == "Stop" and not is_foreign(self._stop)
+        if not is_claudes_stop or not is_attended(self._stop) or not self._take_on():
             return ""
         if push := self._call("verdict", verdict.apply):
             return push

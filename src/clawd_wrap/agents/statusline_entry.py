@@ -7,6 +7,7 @@ import math
 import shlex
 from typing import Any, NamedTuple
 
+from clawd_wrap.agents.settings_entries import ABSENT
 from clawd_wrap.base.bundled import bundled
 
 Entry = dict[str, Any]
@@ -46,6 +47,23 @@ def own_entry(entry: Entry | None) -> Entry | None:
         return None
     own = {**entry, "command": parts.own_command, "refreshInterval": parts.own_interval}
     return {key: value for key, value in own.items() if key != "refreshInterval" or value}
+
+
+def former_entry(ours: Entry, before: dict[str, Any], inherited: Entry | None = None) -> object:
+    """What takes the place of ours at uninstall. `before` holds the settings as they were at install."""
+    as_installed = statusline_entry([], before.get("statusLine") or inherited)
+    if own_entry(ours) == own_entry(as_installed):
+        return before.get("statusLine", ABSENT)
+    return own_entry(ours) or ABSENT
+
+
+def addition_line(ours: Entry) -> str:
+    own = own_entry(ours)
+    return "+ the statusline" + (f", with yours kept: {own.get('command')}" if own else "")
+
+
+def removal_line(own: Entry | None) -> str:
+    return "- clawd's statusline" + (f", and yours is back: {own.get('command')}" if own else "")
 
 
 def parts_of(entry: object) -> Parts | None:

@@ -1,0 +1,1 @@
+"""OpenCode, which clawd reaches through the plugin in plugins/opencode."""
