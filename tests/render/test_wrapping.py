@@ -27,6 +27,8 @@ def test_every_word_stays_whole_and_every_line_fits(words, columns):
         ("  ✗ the cart adds up all of its prices", ["  ✗ the cart adds up all of", "    its prices"]),
         ("Next   teen at level twenty or later", ["Next   teen at level twenty or", "       later"]),
         ("  ✗ tests/test_cart.py::test_the_total", ["  ✗ tests/test_cart.py::", "    test_the_total"]),
+        ("such as the tests/test_cart.py::test_the_total", ["such as the", "tests/test_cart.py::", "test_the_total"]),
+        ("/home/someone/projects/shop/tests/cart", ["/home/someone/projects/shop/", "tests/cart"]),
     ],
 )
 def test_where_a_line_breaks(text, lines):
@@ -36,6 +38,11 @@ def test_where_a_line_breaks(text, lines):
 def test_parts_move_whole_to_the_next_line():
     lines = packed(["K.O.!", "", "2 fixed", "the egg hatched!", "+5 XP"], LOOK, 24)
     assert list(map(unpainted, lines)) == ["K.O.! · 2 fixed", "the egg hatched! · +5 XP"]
+
+
+def test_a_part_longer_than_a_line_starts_where_there_is_room():
+    lines = packed(["3 HP", "test_total, test_count, test_tax"], LOOK, 24)
+    assert list(map(unpainted, lines)) == ["3 HP · test_total,", "test_count, test_tax"]
 
 
 def test_a_continued_command_still_runs():

@@ -9,7 +9,9 @@ _PAINT = re.compile(r"\x1b\[[\d;]*+m")
 # What is read as one: a command in backticks, and a number with the word after it.
 _PHRASE = re.compile(r" *+(?:[^ `]{0,20}+`[^`]{1,200}+`|(?:\x1b\[[\d;]*+m)?[+(]?\d[\d,]*+ )?[^ ]*+")
 _WORD = re.compile(r" *+[^ ]++")
-_PATH_PART = re.compile(r"[^/:]*+[/:]*+")
+_NAME_PART = re.compile(r"[^:]*+:*+")
+_PATH_PART = re.compile(r"[^/]*+/*+")
+_PIECES = (_PHRASE, _WORD, _NAME_PART, _PATH_PART)
 _SHELL_WORD = re.compile(r"""(?:'[^']*+'|"[^"]*+"|[^ ])+""")
 _LAST_COLUMN = re.compile(r" *+(?:[^\w ]{1,2} )?(?:[^ ]++(?: [^ ]++){0,2}  ++)*")
 
@@ -35,10 +37,11 @@ def packed(parts: Iterable[str], look: Look, columns: int) -> list[str]:
     """Dotted parts, as many to a line as fit. A part is broken only if it is longer than a line."""
     lines: list[str] = []
     for part in filter(None, parts):
-        if lines and cells_of(longer := look.dotted([lines[-1], part]), look) <= columns:
-            lines[-1] = longer
+        longer = look.dotted([*lines[-1:], part])
+        if cells_of(part, look) <= columns < cells_of(longer, look):
+            lines.append(part)
         else:
-            lines += wrapped(part, look, columns)
+            lines[-1:] = wrapped(longer, look, columns)
     return lines
 
 
@@ -55,9 +58,9 @@ def _hang(start: str, look: Look) -> int:
 
 
 def _pieces(text: str, look: Look, room: int, level: int = 0) -> Iterator[str]:
-    """Each with the spaces before it. A phrase that is too long falls into words, and a path into its parts."""
-    for piece in (_PHRASE, _WORD, _PATH_PART)[level].findall(text):
-        if level < 2 and cells_of(piece.lstrip(" "), look) > room:
+    """Each with the spaces before it. A phrase that is too long falls into words, and a test's name into parts."""
+    for piece in _PIECES[level].findall(text):
+        if level + 1 < len(_PIECES) and cells_of(piece.lstrip(" "), look) > room:
             yield from _pieces(piece, look, room, level + 1)
         else:
             yield piece
