@@ -60,8 +60,8 @@ def rematch(clawd, suite, monkeypatch):
         suite.mend()
         result = clawd("rematch")
         assert result.returncode == 0, result
-        # Every step but the last, which has one test, clears its own: the K.O. is left to the whole suite.
-        assert [boss["hp"] for boss in json.loads(clawd("status", "--json").stdout)["bosses"]] == [1]
+        # Every step clears its own tests. The boss is down, and the K.O. is left to the whole suite.
+        assert [boss["hp"] for boss in json.loads(clawd("status", "--json").stdout)["bosses"]] == [0]
         return suite.ran()
 
     return run
@@ -96,10 +96,10 @@ def test_cargo(clawd, project, rematch):
 
 def test_a_red_cargo_run_tells_fixed_from_deleted_at_any_verbosity(clawd, project):
     write(project, "Cargo.toml", '[package]\nname = "my-crate"\nversion = "0.1.0"\nedition = "2021"\n')
-    red = "#[test]\nfn still() { panic!() }\n"
-    write(project, "src/lib.rs", red + "#[test]\nfn mended() { panic!() }\n#[test]\nfn dropped() { panic!() }\n")
+    kept = "#[test]\nfn still() { panic!() }\n#[test]\nfn mended() { assert_eq!(rate(), 2) }\n"
+    write(project, "src/lib.rs", kept + "pub fn rate() -> u8 { 1 }\n#[test]\nfn dropped() { panic!() }\n")
     clawd("run", "--", need("cargo"), "test", timeout=600)
-    write(project, "src/lib.rs", red + "#[test]\nfn mended() {}\n")
+    write(project, "src/lib.rs", kept + "pub fn rate() -> u8 { 2 }\n")
     clawd("run", "--", "cargo", "test", "-q", timeout=600)
     changes = [last(clawd)[key] for key in ("failing", "fixed", "vanished", "broke")]
     assert changes == [["still"], ["mended"], ["dropped"], []]
