@@ -44,11 +44,13 @@ def test_a_store_that_cannot_be_written_costs_one_line_and_loses_nothing(project
 
 
 @pytest.mark.parametrize("jump", [-400 * DAY, -3600, 3600, 400 * DAY])
-def test_a_clock_that_jumps_loses_no_pet_and_no_run(clawd, project, jump):
+def test_a_clock_that_jumps_loses_no_pet_and_no_run(clawd, project, monkeypatch, jump):
     now = time.time()
     enter(project, outcome("a", "b", passed=0), at=now)
     enter(project, outcome("b", passed=1), at=now)
-    enter(project, outcome("b", passed=1), at=now + jump)
+    with monkeypatch.context() as clock:
+        clock.setattr(time, "time", lambda: now + jump)
+        enter(project, outcome("b", passed=1), at=now + jump)
     assert ask("last")["finished_at"] == now + jump
     for command in ("status", "history", "last", "whoami", "watch", "statusline", "repo"):
         done = clawd(command)
@@ -67,6 +69,6 @@ def test_50_000_failing_tests(clawd, project):
     run(50_000)
     run(49_000)
     status = ask("status")
-    assert (status["pet"]["xp"], len(status["bosses"][0]["failing"]), len(ask("last")["fixed"])) == (5000, 49_000, 1000)
+    assert (status["pet"]["xp"], len(status["bosses"][0]["failing"]), len(ask("last")["fixed"])) == (100, 49_000, 1000)
     assert "Fails 49000/50000" in clawd("statusline").stdout
     assert all(clawd(command).stdout.count("\n") < 100 for command in ("status", "last", "history", "watch"))

@@ -26,9 +26,10 @@ failures = tuple(Failure(f"test_{number}") for number in range(int(sys.argv[2]))
 print("ready", flush=True)
 sys.stdin.read()
 for _ in range(int(sys.argv[1])):
-    cases = prepare([Run(Outcome("PYTEST", "failed", len(failures), failures=failures), "wrapper", ".", time.time())])
+    run = Run(Outcome("PYTEST", "failed", len(failures), failures=failures), "wrapper", ".", time.time())
+    entries = prepare([run], patience=300)
     with writing(patience=300) as db:
-        enter(db, cases)
+        enter(db, entries)
         feed(db, "", [BASH_CALL], time.time())
     print("written", flush=True)
 """
