@@ -272,11 +272,30 @@ def test_a_run_seen_afterwards(repo):
     assert written_since(repo.location, start, seconds=60) == {"shop.py"}
 
 
+def test_a_small_project_is_waited_for(repo, monkeypatch):
+    monkeypatch.setattr("clawd_wrap.worktree.snapshot._PATIENCE_IF_SMALL", 60)
+    assert repo.files(BackgroundSnapshot(repo.location, time.time()).result(0) or "none") == SHOP
+
+
+def test_many_untracked_files_are_not_waited_for(repo, monkeypatch):
+    repo.write(MANY)
+    ended = threading.Event()
+    monkeypatch.setattr("clawd_wrap.worktree.snapshot._PATIENCE_IF_SMALL", 3600)
+    monkeypatch.setattr("clawd_wrap.worktree.snapshot._SMALL_FILES", 10)
+    monkeypatch.setattr("clawd_wrap.worktree.snapshot.warm_up", lambda _: None)
+    monkeypatch.setattr(private_index.PrivateIndex, "update", lambda *_: ended.wait() and set())
+    background = BackgroundSnapshot(repo.location, time.time())
+    assert (background.result(0), background.problem) == (None, "it took too long")
+    ended.set()
+    background.result(60)
+
+
 def test_a_slow_snapshot_is_finished_by_another_process(repo, monkeypatch):
     repo.snapshot()
     index_path(repo.location).unlink()
     ended = threading.Event()
     monkeypatch.setattr("clawd_wrap.worktree.snapshot.snapshot_or_error", lambda *_: ended.wait())
+    monkeypatch.setattr("clawd_wrap.worktree.snapshot._SMALL_INDEX_BYTES", 0)
     assert BackgroundSnapshot(repo.location, time.time()).result(0) is None
     ended.set()
     deadline = time.monotonic() + 60

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from clawd_wrap.base import faults
@@ -21,6 +21,11 @@ from clawd_wrap.worktree.project_files import ProjectFiles, project_files
 
 _BACKGROUND_SECONDS = 60
 _PATIENCE = 0.2
+# A small project is slow only on a busy machine, where the command was slow too. So it is given longer.
+_PATIENCE_IF_SMALL = 3
+_SMALL_FILES = 5000
+_SMALL_INDEX_BYTES = 100 * _SMALL_FILES
+_SMALL_UNTRACKED_BYTES = 20 << 20
 
 
 def take_snapshot(location: Location, run_times: RunTimes = (), *, seconds: float = 2) -> str | None:
@@ -57,25 +62,47 @@ class BackgroundSnapshot:
         self._snapshot: str | None = None
         self.problem: str | None = None
         """Why `result` gave None."""
+        self._done_or_large = threading.Event()
         self._thread = threading.Thread(target=self._take, args=(started_at, run_times), daemon=True)
         self._thread.start()
 
     def result(self, patience: float = _PATIENCE) -> str | None:
-        """If it is not done after `patience` seconds, another process prepares the index for the next run."""
+        """If it is not done in time, another process prepares the index for the next run."""
         self._thread.join(patience)
-        if self._thread.is_alive() and self.problem is None:
+        if self._thread.is_alive() and self.problem is None and _has_small_index(self._location):
+            self._done_or_large.wait(_PATIENCE_IF_SMALL)
+        if self._snapshot is None and self.problem is None:
             self.problem = "it took too long"
             warm_up(self._location)
         return self._snapshot
 
     def _take(self, started_at: float, run_times: RunTimes) -> None:
         try:
-            self._snapshot = snapshot_or_error(self._location, started_at, run_times, _BACKGROUND_SECONDS)
+            self._snapshot = snapshot_or_error(self._location, started_at, run_times, _BACKGROUND_SECONDS, self._weigh)
         except OSError as error:
             self.problem = str(error)
         except Exception as error:  # a thread would print it into the child's output
             self.problem = faults.describe(error)
             faults.log("could not take a snapshot", error)
+        self._done_or_large.set()
+
+    def _weigh(self, files: ProjectFiles) -> None:
+        root, many = os.fsencode(self._location.top), len(files.tracked) + len(files.untracked) > _SMALL_FILES
+        if many or sum(_size(b"%s/%s" % (root, path)) for path in files.untracked) > _SMALL_UNTRACKED_BYTES:
+            self._done_or_large.set()
+
+
+def _has_small_index(location: Location) -> bool:
+    """All that is known of a project's size until its files are listed."""
+    folder = git_folder(location.top)
+    return folder is None or _size(os.fsencode(os.path.join(folder, "index"))) <= _SMALL_INDEX_BYTES
+
+
+def _size(path: bytes) -> int:
+    try:
+        return os.lstat(path).st_size
+    except OSError:
+        return 0
 
 
 def warm_up(location: Location) -> None:
@@ -88,13 +115,20 @@ def warm_up(location: Location) -> None:
 
 
 def snapshot_or_error(
-    location: Location, started_at: float, run_times: RunTimes, seconds: float, *, check_all: bool = False
+    location: Location,
+    started_at: float,
+    run_times: RunTimes,
+    seconds: float,
+    on_listed: Callable[[ProjectFiles], None] = lambda _: None,
+    *,
+    check_all: bool = False,
 ) -> str:
     """The files as they were at `started_at`. Raises OSError with the reason if that cannot be known."""
     run_times = [*run_times, (started_at, math.inf)]
     with _opened(location, seconds) as store, store.draft_folder() as draft:
         index = PrivateIndex(store, location, draft)
         files = project_files(store, location.top, run_times)
+        on_listed(files)
         touched = index.update(files, run_times)
         tree = index.write_tree()
         if check_all:
