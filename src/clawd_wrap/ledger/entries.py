@@ -59,7 +59,7 @@ class Entry:
     def __init__(self, run: Run) -> None:
         self.place = place = locate(os.path.join(run.cwd, run.folder), run.outcome.boss or "")
         if run.position and run.position.location != place.location:  # the tests ran in another project
-            run = run._replace(position=None, snapshot=None)
+            run = run._replace(position=None, snapshot=None, tips=None)
         self.position = run.position or position_at(place.location)
         self.key = keys.key_at(self.position, run.outcome.boss or "", place.root)
         run = run.masked()
@@ -184,7 +184,7 @@ class Entry:
 
     @functools.cached_property
     def _tips(self) -> dict[str, str] | None:
-        tips = branch_tips(self.place.project) if self.position.commit else None
+        tips = (self.run.tips or branch_tips(self.place.project)) if self.position.commit else None
         return tips if tips and len(tips) <= _TIPS_KEPT else None
 
 

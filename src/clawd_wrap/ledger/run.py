@@ -32,6 +32,8 @@ class Run(NamedTuple):
     position: Position | None = None
     """As the run began. Without one, the ledger takes the present position."""
     snapshot: str | None = None
+    tips: dict[str, str] | None = None
+    """The commit of each branch as the run began. Without them, the ledger asks git if it needs them."""
     narrowed_by: tuple[str, ...] = ()
     """The variables that narrowed it, as shell assignments."""
     aside: str = ""

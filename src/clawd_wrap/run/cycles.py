@@ -3,6 +3,7 @@
 import time
 
 from clawd_wrap.ledger.snapshots import snapshot_since, start_snapshot
+from clawd_wrap.worktree.ancestry import branch_tips
 from clawd_wrap.worktree.position import Location, position_at
 
 _PAUSE = 0.1
@@ -17,6 +18,8 @@ class Cycle:
         self._resting_since: float | None = None
         self.started_at = started_at
         self.position = position_at(location)
+        # Asked beside the child, so that the command's end need not wait for git.
+        self.tips = branch_tips(location.top) if takes_snapshots and self.position.commit else None
 
     def hear_output(self) -> None:
         if self._resting_since is None:
@@ -34,3 +37,4 @@ class Cycle:
 
     def begin_next(self, ended_at: float) -> None:
         self._beside_child, self.started_at, self._resting_since = None, ended_at, ended_at
+        self.tips = None

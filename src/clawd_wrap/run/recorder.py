@@ -128,6 +128,7 @@ class Recorder:
         run = Run(outcome, "wrapper", self._cwd, ended_at, shlex.join(argv), argv)._replace(
             duration=max(ended_at - self._cycle.started_at, 0),
             position=self._cycle.position,
+            tips=self._cycle.tips,
             session=self._session,
             variables=self._variables,
             aliases=tuple(digest.key for digest in self._digests.values()),

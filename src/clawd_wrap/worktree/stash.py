@@ -1,11 +1,12 @@
 """Tells `git stash; pytest; git stash pop`, which tests other code than the one being worked on."""
 
+import os
 from typing import NamedTuple
 
 from clawd_wrap.worktree import git
 from clawd_wrap.worktree.changes import changed_paths, uncommitted_paths
 from clawd_wrap.worktree.contents import list_files
-from clawd_wrap.worktree.position import Location, Position
+from clawd_wrap.worktree.position import Location, Position, common_folder, git_folder
 
 _STASHES_SEARCHED = 20
 
@@ -21,7 +22,7 @@ def edits_are_stashed(position: Position, snapshot: str, earlier: str, earlier_a
     """Whether `snapshot` differs from `earlier` only in that edits went into a stash.
 
     `earlier` is the snapshot of the branch's last run that counted, which began at `earlier_at`."""
-    stashes = _stashes_made_at(position) if snapshot != earlier else []
+    stashes = _stashes_made_at(position) if snapshot != earlier and _may_have_stashes(position.location) else []
     changed = set(changed_paths(position.location, earlier, snapshot) or ()) if stashes else set()
     for stash in stashes:
         taken = changed & _paths_in(position.location, stash)
@@ -31,6 +32,13 @@ def edits_are_stashed(position: Position, snapshot: str, earlier: str, earlier_a
         if stash.made_at >= int(earlier_at) or not _differs(position.location, stash.commit, earlier, taken):
             return True
     return False
+
+
+def _may_have_stashes(location: Location) -> bool:
+    """Told without starting git, since the end of nearly every run waits for this."""
+    own = git_folder(location.top)
+    names = ("logs/refs/stash", "reftable")
+    return own is not None and any(os.path.exists(os.path.join(common_folder(own), name)) for name in names)
 
 
 def _stashes_made_at(position: Position) -> list[_Stash]:
