@@ -1,4 +1,4 @@
-"""The hook after an ordinary Bash call, as `clawd install` writes it."""
+"""The hook after an ordinary Bash call, as `clawd install` writes it for each agent."""
 
 import json
 import subprocess
@@ -16,6 +16,13 @@ from clawd_wrap.agents.hook_commands import after_tool_command, hook_command
 from clawd_wrap.launcher import launcher_argv
 print(after_tool_command(launcher_argv()), hook_command(launcher_argv()), sep="\\n")
 """
+_OTHER_COMMANDS = """
+import json
+from clawd_wrap.agents.hook_commands import harmless_command
+from clawd_wrap.agents.installer import OTHER_AGENTS
+from clawd_wrap.launcher import launcher_argv
+print(json.dumps({name: harmless_command(launcher_argv(), name, after_tool=True) for name in OTHER_AGENTS}))
+"""
 
 
 def figures(site: Site) -> Iterator[Figure]:
@@ -32,6 +39,9 @@ def figures(site: Site) -> Iterator[Figure]:
 
     yield cost("hook after an ordinary Bash call", probe(installed, "usual"), 0.5)
     yield cost("  with 30 KB of output", probe(installed, "output", output=_LONG_OUTPUT), 0.5)
+    for agent, command in json.loads(subprocess.check_output([site.python, "-c", _OTHER_COMMANDS])).items():
+        call = probe(command, agent)._replace(stdin=_other_payload(site, agent))
+        yield cost(f"  in {agent}", call, 0.5)
     yield cost("the same hook when it starts Python", usual := probe(in_python, "python"), None)
     yield growth(site, "hook", usual)
     probes = usual, probe(in_python, "long", long)
@@ -51,6 +61,23 @@ def _payload(site: Site, transcript: Path, output: int) -> bytes:
         "duration_ms": 40,
     }
     return json.dumps(fields).encode()
+
+
+def _other_payload(site: Site, agent: str) -> bytes:
+    """The same call as each of the other clients reports it."""
+    fields = json.loads(_payload(site, Path(agent), 1000))
+    output = fields.pop("tool_response")["stdout"]
+    own = {
+        "codex": {"tool_response": output},
+        "gemini": {
+            "hook_event_name": "AfterTool",
+            "tool_name": "run_shell_command",
+            "tool_response": {"llmContent": f"Output: {output}\nProcess Group PGID: 54", "returnDisplay": output},
+        },
+        "copilot": {"tool_result": {"text_result_for_llm": f"{output}\n<shellId: 1 completed with exit code 0>"}},
+        "opencode": {"tool_name": "bash", "tool_response": {"exit": 0, "truncated": False, "output": output}},
+    }
+    return json.dumps(fields | own[agent]).encode()
 
 
 def _transcript(site: Site, name: str, size: int) -> Path:

@@ -44,8 +44,8 @@ class MissedRuns:
         shared = Run(
             Outcome(), "hook", command.cwd, now, command.line, session=session, interrupted=command.interrupted
         )
-        if len(self._invocations) == 1 and not command.background:
-            duration = now - command.started_at if command.is_timed else None
+        if len(self._invocations) == 1:
+            duration = now - command.started_at if command.is_timed and not command.background else None
             shared = shared._replace(duration=duration, snapshot=self._snapshot())
         found = (with_invocation(shared._replace(outcome=outcome), own) for outcome, own in self._missed())
         return [with_environment(run._replace(aside=_detour(command.line)), os.environ) for run in found]

@@ -14,7 +14,7 @@ GROUPS = {
     "Repository": ("repo", "card"),
     "Pet": ("hatch", "pet", "whoami", "roster", "notes", "hide", "show"),
     "Characters": ("gallery", "simulate"),
-    "Claude Code": ("rule", "ask", "memory", "usage", "statusline", "hook"),
+    "Agents": ("rule", "ask", "memory", "usage", "statusline", "hook"),
     "Set-up": ("install", "uninstall", "doctor", "shell-init", "config"),
     "Upkeep": ("plugins", "export", "import", "forget", "log"),
 }

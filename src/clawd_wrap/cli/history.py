@@ -26,7 +26,7 @@ _FIGHTS_SHOWN = 5
 @click.option("--verdict", type=click.Choice(["failed", "passed", "crashed", "empty"]), help="Only runs that ended so.")
 @click.option("--days", metavar="N", type=click.FloatRange(0), help="Only the last so many days.")
 @click.option("--fights", "only_fights", is_flag=True, help="Only the fights.")
-@click.option("--turns", "only_turns", is_flag=True, help="Claude Code's turns instead, one line each.")
+@click.option("--turns", "only_turns", is_flag=True, help="Coding agents' turns instead, one line each.")
 @json_option
 def history_command(
     test: str | None,
@@ -97,4 +97,4 @@ def _list_turns(since: float, limit: int, screen: Screen, as_json: bool) -> None
         echo_json({"turns": list(map(turn_fields, shown))})
     else:
         lines = [dated_line(turn, screen.look) for turn in reversed(shown)]
-        click.echo("\n".join(lines) or "No turn of Claude Code's is recorded for this project.")
+        click.echo("\n".join(lines) or "No agent's turn is recorded for this project.")

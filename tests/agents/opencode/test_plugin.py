@@ -1,4 +1,4 @@
-"""plugins/opencode/server.js in Node, with the adapter behind it."""
+"""plugins/opencode/server.mjs in Node, with the adapter behind it."""
 
 from tests.support.clients import FIX, GREEN, RED, recorded
 from tests.support.hooks import ledger, scene

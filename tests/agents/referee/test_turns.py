@@ -48,7 +48,7 @@ def listed(key):
 def test_an_interrupted_turn_is_counted_by_what_comes_next(session):
     prompt(session, "one")
     reply(session, "Looking.")
-    assert history() == "No turn of Claude Code's is recorded for this project.\n"
+    assert history() == "No agent's turn is recorded for this project.\n"
     prompt(session, "two")
     session.send("session-end-exit")
     assert (listed("interrupted"), listed("requests")) == ([True, True], [1, 0])

@@ -1,4 +1,4 @@
-"""The adapter for what plugins/opencode/server.js sends."""
+"""The adapter for what plugins/opencode/server.mjs sends."""
 
 import os
 from collections.abc import Mapping

@@ -92,7 +92,7 @@ def _loader() -> bytes:
         "hook": harmless_command(launcher_argv(), "opencode", after_tool=False),
         "afterTool": harmless_command(launcher_argv(), "opencode", after_tool=True),
     }
-    source = Path(bundled("plugins/opencode/server.js")).as_uri()
+    source = Path(bundled("plugins/opencode/server.mjs")).as_uri()
     return _LOADER.format(mark=_MARK, source=json.dumps(source), commands=json.dumps(commands)).encode()
 
 
