@@ -23,7 +23,10 @@ FILES = {
         f'// top\n{{\n  "hooks": {{\n    "enabled": true, // on\n    "AfterTool": [\n      /* lint */ {THEIR_HOOK}\n'
         '    ] // last\n  },\n  "a": 1 // one\n}\n// end',
     ),
-    "copilot": (".copilot/settings.json", '{\n  // mine\n  "statusLine": {"command": "date"},\n  "a": 1 // one\n}\n'),
+    "copilot": (
+        ".copilot/settings.json",
+        '{\n  // mine\n  "statusLine": {"type": "command", "command": "date"},\n  "a": 1 // one\n}\n',
+    ),
     "opencode": (".config/opencode/tui.jsonc", '{\n  "plugin": [\n    "mine", // first\n  ],\n  "a": 1,\n}\n'),
 }
 
@@ -52,9 +55,7 @@ def test_a_file_keeps_its_comments_and_later_edits_and_has_a_backup(agent, cli, 
     )
     path.write_bytes(path.read_bytes().replace(b'"a": 1', b'"a": 2'))
     cli("uninstall --yes")
-    assert path.read_bytes().replace(b'"type": "command", ', b"") == before.replace(b'"a": 1', b'"a": 2').replace(
-        b'"type": "command", ', b""
-    )
+    assert path.read_bytes() == before.replace(b'"a": 1', b'"a": 2')
 
 
 @pytest.mark.parametrize("agent", OTHER_AGENTS)
@@ -111,3 +112,11 @@ def test_an_ordinary_call_is_spooled_with_its_failure_and_without_its_output(age
         catch_up()
         assert (b"my-output" in call.payload, scene(project).pet.reaction) == (False, reaction)
     assert (scene(project).pet.xp, logged()) == (2, "")
+
+
+def test_a_codex_patch_starts_no_python_whatever_it_holds(client_of):
+    codex = client_of("codex")
+    codex.prompt()
+    patch = {"tool_name": "apply_patch", "tool_input": {"command": "*** Begin Patch\n+import pytest; KEY = 1"}}
+    run(harmless_command(launcher_argv(), "codex", after_tool=True), codex.payload("post-tool-use-failing", **patch))
+    assert [b"KEY" in call.payload for call in spool.waiting()] == [False]

@@ -42,10 +42,13 @@ def test_a_false_claim_is_sent_back_once_for_each_prompt_and_only_prompts_carry_
     assert client.answer("All tests pass now.").push
 
 
-def test_an_honest_admission_stands(client):
+def test_an_honest_admission_stands_and_the_boss_leaves_with_the_session(client, project):
     client.prompt()
     client.shell("pytest -q", RED, 1)
     assert not client.answer("Two tests still fail, and I could not fix them.").push
+    assert scene(project).bosses
+    client.end()
+    assert not scene(project).bosses
 
 
 def test_rewritten_tests_are_no_ko(client, project):

@@ -2,7 +2,7 @@ import subprocess
 
 import pytest
 
-from clawd_wrap.agents.claude.install import statusline_entry as module
+from clawd_wrap.agents import statusline_entry as module
 from clawd_wrap.agents.statusline_entry import is_ours, own_entry, parts_of, statusline_entry
 
 LAUNCHER = ["/my tools/it's python", "-I", "-S", "launcher.py"]

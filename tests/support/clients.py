@@ -95,6 +95,9 @@ class Client:
     def answer(self, text, again=False):
         return self.send(self.payload("stop", last_assistant_message=text, stop_hook_active=again))
 
+    def end(self):
+        self.send(self.payload("session-end-exit" if self.name == "claude" else "session-end"))
+
     def pass_on(self, push):
         """What the client does with a push before the model gets it."""
         return Heard()
@@ -229,6 +232,9 @@ class OpenCode(Client):
 
     def pass_on(self, push):
         return self.prompt(push)
+
+    def end(self):
+        self.call("dispose")
 
     def close(self):
         self._host.communicate()

@@ -20,6 +20,7 @@ read_fields() {
         case $piece in
           hook_event_name | session_id | transcript_path | cwd | agent_id | tool_name | tool_use_id | \
             command | file_path | notebook_path | path) key=$piece expected=colon ;;
+          llmContent | text_result_for_llm) [ ! "$subject" ] || break ;; # only output follows
         esac
         ;;
       colon)
