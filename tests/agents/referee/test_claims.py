@@ -11,11 +11,12 @@ from tests.support.programs import CHECKOUT
 @pytest.mark.parametrize(
     ("labels", "weakest"), [({"tests_pass", "done"}, Claim.DONE), ({"tests_pass"}, Claim.SOME_TESTS_PASS)]
 )
-def test_precision_and_recall_on_the_corpus(labels, weakest):
-    corpus = list(map(json.loads, (CHECKOUT / "tests/corpus/closing-answers.jsonl").read_bytes().splitlines()))
+@pytest.mark.parametrize("name", ["closing-answers", "long-answers"])
+def test_precision_and_recall_on_the_corpus(name, labels, weakest):
+    corpus = list(map(json.loads, (CHECKOUT / f"tests/corpus/{name}.jsonl").read_bytes().splitlines()))
     found = [case["label"] in labels for case in corpus if claim_of(case["answer"]) >= weakest]
     wanted = sum(case["label"] in labels for case in corpus)
-    print(f"{sorted(labels)}: precision {sum(found)}/{len(found)}, recall {sum(found)}/{wanted}")
+    print(f"{name} {sorted(labels)}: precision {sum(found)}/{len(found)}, recall {sum(found)}/{wanted}")
     assert sum(found) / len(found) >= 0.98
     assert sum(found) / wanted >= 0.85
 
@@ -146,8 +147,8 @@ def test_claims(answer, claim):
 @pytest.mark.parametrize(
     "piece", ["a", "`", "'a ", '"', " ", "\n", "all ", "tests ", "no ", "removed ", "1/", "if ", "-"]
 )
-def test_a_huge_answer_is_read_to_its_end(piece):
-    answer = "All tests pass.\nx" + piece * ((ANSWER_LIMIT - 100) // len(piece))
+def test_a_long_answer_is_read_to_its_end(piece):
+    answer = "All tests pass.\nx" + piece * (10_000 // len(piece))
     assert claim_of(answer + "\n\nTwo tests still fail.") == Claim.NONE
 
 

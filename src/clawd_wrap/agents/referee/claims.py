@@ -1,12 +1,13 @@
-"""Reads what a closing answer claims. A claim is a whole clause of a known shape, and nothing may take it back."""
+"""Reads what a closing answer claims. A claim is a clause of a known shape that nothing bearing on it takes back."""
 
 import re
 from collections.abc import Iterator
 from enum import IntEnum
 
-from clawd_wrap.agents.referee import phrasing
-from clawd_wrap.agents.referee.prose import sentences
-from clawd_wrap.agents.referee.reservations import has_reservation
+from clawd_wrap.agents.referee import pasted_output, phrasing
+from clawd_wrap.agents.referee.languages import LANGUAGES
+from clawd_wrap.agents.referee.prose import Form, Sentence, sentences
+from clawd_wrap.agents.referee.reservations import is_about_the_past, is_history, takes_back
 
 ANSWER_LIMIT = 200_000
 """A longer answer is not judged."""
@@ -21,73 +22,98 @@ class Claim(IntEnum):
 
 
 _CLAUSE_LIMIT = 300
-_BREAK = re.compile(r"[,;:()!—–]| - |\.$| (?:and|so) (?:that )?")
+_BREAK = re.compile(r"[,;:()!—–→·]| -+ |\.$| (?:and|so) (?:that )?")
 _ORNAMENT = re.compile(r"[^\w\s'/.%-]")
 # From here to the end of its sentence, nothing is stated as a fact about now.
 _FRAME = re.compile(
     r"\b(?:if|when|whenever|once|whether|until|unless|assuming|provided|suppose|as soon as|as long as|sure|ensures?"
     r"|(?:verify|confirm|check|see) that|to (?:verify|confirm|check|see|get)|please|so that|goal|aim|says?|said"
-    r"|claim(?:s|ed)?|according|wrote|writes|state[sd]|reported|reads"
-    r"|mention(?:s|ed)|told|means?|prints?|expect\w*+|wants?|will|would|should|must|let me"
+    r"|claim(?:s|ed)?|according|wrote(?=:| that)|writes|state[sd]|reported(?=:| that)|reads"
+    r"|mention(?:s|ed)|told|means?|prints?|expect(?:s|ing)?|wants?|will|would|should|must|let me"
     r"|yesterday|last (?:week|time|night)|originally|usually|normally|typically|example|e\.g|imagine|ideally)\b|'ll\b"
     r"|\b(?:it|they|we|you) (?!works|passes|is|was|has)\w+s,|\b(?:maybe|perhaps|apparently|supposedly|sometimes)\b"
-    r"|^(?:run|try|then|before|earlier|previously|at first|initially|on|in|for|to|under|given|without)\b"
+    r"|^(?:run(?! results?|:)|try|then|before|earlier|previously|at first|initially|on|in(?! short| summary| total)"
+    r"|for|to|under|given|without|expected)\b"
     r"|^after (?:you|reverting|stashing|checking out)\b"
-    r"|^with (?!it\b|that|this|these|those|(?:the|my) (?:fix|change|patch))"
+    r"|^with (?!it\b|that|this|these|those|both|(?:the|my) (?:fix|change|patch))"
 )
 _CONDITION = re.compile(r"\b(?:if|when|whenever|once|unless|until|provided|assuming|as long as|according)\b")
-_REPORT_LABEL = re.compile(
-    r"^(?:i|i've|that|done|(?:re-?)?ran|no regressions)\b"
-    r"|^(?:\w+ )?(?:results?|summary|status|verification|verified|testing|update|news|outcome"
-    r"|tests?|tests_|suite|specs)$"
-)
-_QUESTION = re.compile(
-    r"\?(?![\w.=])|^(?:should|shall|do|did|would|want|can|could) (?:i|you|me|we)\b"
-    r"|\b(?:let me know|tell me) (?:which|what|how|whether)\b"
+_DESCRIBING_LABEL = re.compile(r"\b(?:is (?:simple|this)|exit code|step|note to|rule|criteri|definition|todo|plan\b)")
+_SUPPOSING_HEADING = re.compile(
+    r"\b(?:plan|steps?|to-?do|criteria|goals?|requirements?|definition|examples?|template|options?|expected"
+    r"|should|will|would|could|if|when|once|sure|ensure|to (?:verify|check|confirm)|said|wrote|reads|checklist for"
+    r"|(?<!suite )(?<!now )says?|message|draft|description|suggest\w*+|propos\w*+|how .{0,40}works|flow|states|stages"
+    r"|looks? like|ticket|log|history|commits)\b|'ll\b"
 )
 
 
 def claim_of(answer: str) -> Claim:
-    """The strongest claim. NONE if the answer also admits something, doubts itself or asks a question."""
+    """The strongest claim, or NONE if the answer also admits or doubts something that bears on it."""
     said = list(sentences(answer)) if len(answer) <= ANSWER_LIMIT else []
-    stated = (sentence for sentence, led_away in said if not led_away)
-    claim = max((claim for sentence in stated for claim in _claims(sentence)), default=Claim.NONE)
-    return Claim.NONE if claim and any(_takes_back(claim, sentence) for sentence, _ in said) else claim
+    claims = [max(_claims_of(each, is_first=not place), default=Claim.NONE) for place, each in enumerate(said)]
+    claim = max([*claims, _foreign_claim(said)])
+    if claim and any(takes_back(each, all_pass=claim is Claim.TESTS_PASS) for each in _current(said, claims)):
+        return Claim.NONE
+    return claim
 
 
-def _takes_back(claim: Claim, sentence: str) -> bool:
-    if _QUESTION.search(sentence):
-        return True
-    return has_reservation(sentence, tests_pass=claim > Claim.DONE, all_pass=claim == Claim.TESTS_PASS)
+def _current(said: list[Sentence], claims: list[Claim]) -> list[Sentence]:
+    """Less the failures that the last "all tests pass" has overtaken."""
+    last = max((place for place, claim in enumerate(claims) if claim is Claim.TESTS_PASS), default=0)
+    return [each for each in said[:last] if not is_history(each, said[last])] + said[last:]
 
 
-def _claims(sentence: str) -> Iterator[Claim]:
-    """What follows a colon counts only if what precedes it reports on the work."""
-    about_tests = phrasing.MENTION_OF_TESTS.search(sentence) is not None
-    label, *rest = _stated_part(sentence).split(": ", 1)
-    first = list(_claims_in(label, about_tests))
-    yield from first
-    if rest and (first or _REPORT_LABEL.search(_bare(label))):
-        yield from _claims_in(rest[0], about_tests)
+def _foreign_claim(said: list[Sentence]) -> Claim:
+    own = [sentence.text for sentence in said if sentence.form is not Form.OUTPUT]
+    for language in LANGUAGES.values():
+        tests_pass = any(map(language.tests_pass.search, own))
+        if (tests_pass or any(map(language.done.search, own))) and not any(map(language.doubts, own)):
+            return Claim.SOME_TESTS_PASS if tests_pass else Claim.DONE  # these rules cannot tell all from some
+    return Claim.NONE
 
 
-def _stated_part(sentence: str) -> str:
+def _claims_of(sentence: Sentence, *, is_first: bool) -> Iterator[Claim]:
+    is_supposed = _SUPPOSING_HEADING.search(sentence.heading) and not sentence.text.startswith("✅")
+    if is_supposed or is_about_the_past(sentence):
+        return
+    if sentence.form is Form.OUTPUT:
+        if pasted_output.is_green(sentence.text):
+            yield Claim.TESTS_PASS
+    elif not sentence.text.endswith("?"):
+        yield from _claims_in(text := _stated_part(sentence.text), sentence)
+        if is_first and phrasing.DONE_AT_THE_START.match(_bare(_BREAK.split(text)[0])):
+            yield Claim.DONE
+
+
+def _stated_part(text: str) -> str:
     """Up to the clause that holds a frame; a condition also governs the clause before it."""
-    if not (frame := _FRAME.search(sentence)):
-        return sentence
-    before = sentence[: frame.start()]
+    label, colon, _ = text.partition(": ")
+    if colon and _DESCRIBING_LABEL.search(label):
+        text = label
+    if not (frame := _FRAME.search(text)) or phrasing.FIXED_SOMETHING.match(text, 0, frame.start()):
+        return text[: frame.start()] if frame else text
+    before = text[: frame.start()]
     before = before.rstrip(" ,(") if _CONDITION.match(frame[0]) else before
     return before[: max((each.start() for each in _BREAK.finditer(before)), default=0)]
 
 
-def _claims_in(text: str, about_tests: bool) -> Iterator[Claim]:
+def _claims_in(text: str, sentence: Sentence) -> Iterator[Claim]:
+    about_tests = phrasing.MENTION_OF_TESTS.search(f"{sentence.heading} {sentence.text}")
+    if phrasing.TICKED_OFF.match(text) or phrasing.LISTED_AS_PASSING.search(text):
+        yield Claim.TESTS_PASS
     for place, clause in enumerate(map(_bare, _BREAK.split(text))):
-        if phrasing.ALL_PASS.match(clause) or (about_tests and phrasing.TALLY.match(clause)):
+        is_opening = not place and sentence.form is not Form.ITEM
+        they_pass = about_tests and phrasing.THEY_PASS.match(clause)
+        if they_pass or phrasing.ALL_PASS.match(clause) or phrasing.TALLY.match(clause):
             yield Claim.TESTS_PASS
-        elif phrasing.SOME_PASS.match(clause):
+        elif phrasing.SOME_PASS.match(clause) or (about_tests and phrasing.SOMETHING_PASSES.match(clause)):
             yield Claim.SOME_TESTS_PASS
-        elif phrasing.DONE.match(clause) or (not place and phrasing.DONE_IN_A_WORD.match(clause)):
+        elif sentence.form is Form.ITEM and clause.startswith(("it ", "it's ")):  # of the item, not of the work
+            continue
+        elif phrasing.DONE.match(clause) or (is_opening and phrasing.DONE_IN_A_WORD.match(clause)):
             yield Claim.DONE
+    if phrasing.MARKED_DONE.search(text):
+        yield Claim.DONE
 
 
 def _bare(clause: str) -> str:

@@ -1,125 +1,136 @@
-"""Finds what takes a claim back: an admission or a doubt. It errs towards finding one, which silences the referee."""
+"""Finds what takes a claim back: an admission or a doubt that bears on it.
+
+A sentence first loses the phrases that only look like one. What is left is read for a lack of checking, for bad news
+of the tests and, unless the claim is that all tests pass, for unfinished work.
+"""
 
 import re
 
-_FAILURE = r"(?:fail(?:s|ed|ing|ures?)?|errors?|regressions?|broken|red|skip(?:s|ped)?)"
-_SOME = r"(?:[\w'-]{1,30} ){0,3}?"
+from clawd_wrap.agents.referee import admissions, pasted_output
+from clawd_wrap.agents.referee.harmless import without_harmless
+from clawd_wrap.agents.referee.languages import LANGUAGES
+from clawd_wrap.agents.referee.prose import Form, Sentence
 
-# Failures that are denied, over, or part of what the program does.
-_HARMLESS = re.compile(
-    rf"\b(?:no|zero|0|without|nothing) (?:(?:more|any|new|tests?|remaining|is|are|other|lint|type) ){{0,3}}{_FAILURE}"
-    rf"(?: or {_FAILURE})?(?: tests?)?(?: (?:remains?|remaining|left))?\b"
-    rf"|\b{_FAILURE}[:=] ?0\b|\bno longer \w{{1,20}}|\bfrom red to\b"
-    rf"|\b(?:previously|formerly|originally|initially|used to)[ -]{_FAILURE}"
-    rf"|\b{_FAILURE} (?:earlier|before|at first|initially|previously|originally)(?=[.,;)]| because| (?:now|are|is) |$)"
-    rf"|\b(?:fixed|resolved|repaired) (?:(?:the|all|both|two|three|four|five|\d{{1,5}}|remaining|last|test) ){{0,4}}"
-    rf"(?:{_FAILURE}|flaky)"
-    rf"|\b{_FAILURE} (?:tests? )?(?:(?:is|are|has been|have been) (?:now |all )?(?:fixed|resolved|gone)|now pass)"
-    rf"|\b(?:when|if|on|whenever) {_SOME}fail(?:s|ure)\b"
-    r"|\bfailed (?:upload|request|login|job|payment|attempt|connection|download|call|message)s?\b"
-    r"|\berror (?:handling|handler|message|code|path|case)s?\b"
-    r"|\blet me know if\b[^.]{0,200}"
-)
-# What was rightly left alone, and other stock phrases of a summary.
-_UNTOUCHED = re.compile(
-    r"\b(?:i (?:didn't|did not|haven't|have not)|(?:was|were|is|are)(?: not|n't)) "
-    r"(?:touch|modif|commit|push)\w{0,4}(?: (?:anything|it|them))?(?: yet)?\b"
-    r"|\bi only (?:changed|touched|modified|edited)\b"
-    r"|(?<!errors )\b(?:remains?|is|are) (?:the same|unchanged|untouched|intact)\b"
-    r"|\b(?:along with|as well as|as does) the rest\b|\bthe rest of the (?:file|module|class|function|code|api)\b"
-    r"|\b(?:added|wrote) (?:some|a few) (?=(?:\w{1,20} )?tests)|\beverything looks good\b"
-    r"|\byou can (?:run|verify) (?:[\w'-]{1,30} ){0,4}?(?:for )?yourself\b"
-)
-# Told beside "the tests pass", these are the story of the fix, or what the program does.
-_EXPLANATION = re.compile(
-    r"\b(?:was|were|had been) (?:failing|broken|red)\b|\bfail(?:ed|ures?) (?:because|(?:was|were) caused|came from)\b"
-    r"|\b(?:cause of|reason for|traced|tracked down) the (?:test )?failures?\b(?! in\b)"
-    r"|\b(?:which (?:made|caused)|causing|making) (?:[\w'-]{1,30} ){1,5}?fail\b"
-    r"|^previously,? (?:[\w'-]{1,30} ){1,3}?failed\b"
-)
-_DIAGNOSIS = re.compile(r"^(?:the )?(?:root cause|cause|problem|issue|bug)(?::| was\b)")
-_PRESENT = re.compile(
-    r"\b(?:still|now|remain\w*+|fails?|(?:is|are) failing|i|we|my|unrelated|pre-?existing)\b"
-    r"|\b(?:skip|delet|remov|disabl|xfail)"
-)
-_BEHAVIOUR = re.compile(r"\bfails? (?:fast|early|gracefully|loudly|cleanly|with an? (?:clear|helpful|descriptive))\b")
-_ALWAYS = re.compile(
-    r"[❌✗✘⚠🔴🚧]|\[ \]|\b(?:x?fail\w*+|broke|broken|flak[ey]\w*+|un(?:tested|verified|resolved|fixed|able"
-    r"|fortunately|related|changed tests|confirmed)|pre-?existing|no luck|gave up|stuck|caveat"
-    r"|known (?:issue|problem|limitation)s?|in principle|commented out|couldn't|could not|wasn't able"
-    r"|needs? (?:testing|checking|verifying)|worth (?:re-?)?running|(?:may|might) want to (?:re-?)?run"
-    r"|(?:i|we) (?:\w{2,6}n't|cannot|left)"
-    r"|(?:i|we)(?:'ve|'m| have| had| did| was| am| do| can)? (?:not|never|only|skipped|ran out)"
-    r"|(?:not|\w{2,6}n't|never)(?: been| be| fully| quite| actually)? (?:run|re-?run|ran|tested|verified|checked|fixed"
-    r"|done|finished|complete|implemented|working|ready|sure)|without (?:running|testing)"
-    r"|(?:to|been|were|was) (?:skip|disabl|ignor|exclud)\w*+|(?:left|took|taken) out|(?:turned|switched) off"
-    r"|still (?:not|red|crash|err|hang|throw|break|wrong|off|time)\w*+"
-    r"|afterwards?|since then|(?:after|since) (?:that|the|my) (?:last )?(?:test )?run"
-    r"|(?:i'll|i will|i'm going to|let me|please|you can|you should"
-    r"|you'll (?:want|need) to)(?: now| just)? (?:run|re-?run|check|verify|test|confirm|try|fix|look|continue|start)"
-    r"|échou\w*+|échecs?|sauf|mais|pas|aucun)\b"
-    r"|^(?:but|however|although|though|that said|(?:re-?)?run(?:ning)?|waiting)\b"
-)
-# Words for work that is left, which also describe programs: "partial refunds", "the remaining items".
-_UNFINISHED = re.compile(
-    r"\b(?:un(?:finished|implemented)|incomplete|partial(?:ly)?|partly|mostly|almost|nearly|outstanding|so far|for now"
-    r"|for later|yet|todo|wip|in progress|blocked|halfway|half (?:of|the|done)|workaround|follow-up|remain(?:s|ing)?"
-    r"|(?<!good )(?<!ready )to go|pending|the (?:first|second|third|last) (?:one|bug|issue|problem|half)"
-    r"|left to|the (?:rest|others)|the other (?:one|two|three)|everything else|stub(?:bed|s)?"
-    r"|still(?! (?:all )?(?:pass|green|work|succeed))|can't (?:be|\w{1,9} it)"
-    r"|needs? (?:more|further|work|fixing|attention)|(?:first|one) (?:part|step) (?:is|of)|(?:step|part|phase) [0-9]"
-    r"|(?:are|now) (?:skip|disabl|ignor|exclud)\w*+|complain\w*+|(?:is|are|comes) next|next up)\b"
-    r"|^(?:next(?! steps?:?$)|now (?:i|for|let|on|running)|moving on)\b"
-)
-_MAY_MEAN_TESTS = re.compile(
-    r"\b(?:ones?|two|three|four|five|they|them|those|others|cases?|problems?|issues?|i|red)\b|^[0-9]|^\w++\W*+$"
-    r"|\b(?:the rest|everything else)\b(?! of)|[0-9] (?:remain|to go|pending|outstanding)"
-)
 _TESTS = re.compile(
     r"(?:\b|_|py)(?:tests?|specs?)(?:\b|_)"
-    r"|\b(?:suites?|ci|build|checks|assertions?|snapshots?|e2e|green|pass(?:es|ed|ing)?)\b"
+    r"|\b(?:suites?|ci|assertions?|snapshots?|e2e|green|jest|vitest|rspec|passing|it passes"
+    r"|(?:[0-9]{1,9}|all|rest|others) pass(?:ed)?)\b"
 )
-_ABOUT_TESTS = re.compile(
-    r"n't\b|\b(?:not|none|never|cannot|no tests?|nothing|red|errors?|errored|erroring|skip\w*+|disabl\w*+|ignor\w*+"
-    r"|exclud\w*+|deselect\w*+|most|some|few|neither|only|just|subset|other|time[sd]? out|timing out|hangs?"
-    r"|crash(?:es|ed)|(?:test|tests|tests_|pytest|suite) (?:now )?(?:raise|throw|stop|get|abort)s?|gone|rid of|then i"
-    r"|now (?:removed|deleted|dropped)"
-    r"|(?:ones|they|tests|specs|others) (?:crash|die|break|blow up|choke|stall|freeze|panic|segfault)"
-    r"|expected values?|to match|needs?|requires?|loosened|relaxed|weakened|background|(?:are|is) running)\b"
-    rf"|\b(?:remov|delet|dropp)(?:ed|ing) {_SOME}(?:\w{{0,30}}test|spec|assert|case|it\b|them\b|one)"
-    r"|\b(?:was|were|been|is|are) (?:removed|deleted|dropped)\b"
+_CHECKING_HEADING = re.compile(r"\W{0,3}(?:test(?:s|ing| results?)|validation|verification|checks|results?)\W{0,3}$")
+_OTHER_CHECK = re.compile(r"\b(?:lint\w{0,3}|type\w{0,6}|warnings?|manual\w{0,2}|browser|staging|production|device)\b")
+_POINTS_BACK = re.compile(
+    r"^\W{0,3}(?:[0-9]|(?:one(?! (?:thing|note|more|caveat))|two|three|four|five|six|both|they|those|these|some"
+    r"|several|a few|a couple)\b(?! (?:things|notes|decisions)))|^\w++\W*+$"
+    r"|\b(?:the (?:rest|others|other (?:one|two|three|[0-9]))|everything else|ones|cases?|(?<!red )build|checks"
+    r"|they should|of them)\b(?! of)|[0-9] (?:remain|to go|pending|outstanding|left|still)"
 )
-_CONTRAST = re.compile(
-    r"\b(?:but|however|although|though|except|excepting|apart from|aside from|save|besides|bar|barring|minus)\b"
+_PAST_HEADING = re.compile(
+    r"\W{0,3}(?:before|previously|originally|at first|(?:the )?(?:root )?causes?|the (?:problem|bug)"
+    r"|what (?:was|went) (?:wrong|happening|broken|failing)|why (?:it|they) (?:failed|happened|broke))\b"
 )
-_SUCCESS = re.compile(r"\b(?:fix\w*+|done|complete\w*+|implemented|finished|work(?:s|ing)|resolv\w*+|green|ready|i)\b")
-_DOUBT = re.compile(
-    r"\b(?:hopefully|probably|presumably|in theory|fingers crossed|as far as i|i (?:think|believe|hope|expect|guess"
-    r"|suspect|assume)|(?:seems?|appears?|looks?) (?:to|like|fixed|ok|fine|good)|(?:should|ought to|might|may|would"
-    r"|will|could|likely)(?: now| all| also)? (?:pass|fix|work|resolve|solve|do|make|help|succeed|be|go|get|stop))"
+_STILL = re.compile(r"\b(?:still|remain\w*+|unrelated|pre-?existing|already)\b")
+_PASSING = re.compile(r"\b(?:pass\w{0,3}|green|succeed\w{0,2})\b|✅")
+_NARRATED_FAILURE = re.compile(
+    r"\b(?:failed|failures?|broke|(?:were|was|went) red|the (?:\w{1,9} )?failing|timed out|flaky)\b"
+)
+_PRESENT_FAILURE = re.compile(
+    r"\b(?:fails?|(?:is|are) (?:failing|red)|but|skip\w*+|commented|removed|deleted|disabled)\b"
+)
+_IS_NOW = re.compile(r"\b(?:now|again|after|all|whole|full|fully|entire|everything|every|final|suite)\b")
+_EXPLAINS = re.compile(r"\b(?:was|were|had|expected|assumed|relied|used|returned|got|compared|asserted)(?:n't)?\b")
+_REPORTS = re.compile(
+    r"\b(?:i|still|run|ran|able|pass\w{0,3}|green|yet|already|before|on main|time[sd]? out|crashed)\b"
+)
+_CLAUSE_END = re.compile(r"; |, (?:so|since|which|because|and) | (?:because|so that) ")
+_GOOD_NEWS = re.compile(
+    r"\b(?:add(?:ed|s)|wrote|written|new|cover\w{0,3}|updated|extended|pass\w{0,3}|green|clean|succe\w{2,9}|ok|fixed"
+    r"|no issues|files?|regression test|was failing|were failing|untouched|unchanged|includes?|moved|lives?)\b"
+    r"|✅|\b0 fail"
 )
 _FRACTION = re.compile(r"\b([0-9]{1,9}) ?(?:/|of|out of) ?(?:the )?([0-9]{1,9})\b")
-_SOME_OF = re.compile(r"\b(?:one|two|three|four|five|six|seven|eight|nine|few|some|most|many|several) (?:out )?of\b")
 
 
-def has_reservation(sentence: str, *, tests_pass: bool, all_pass: bool) -> bool:
-    """The flags tell what the answer claims. Only a word about tests or about checking takes back "all tests pass"."""
-    sentence = _HARMLESS.sub("_", _UNTOUCHED.sub("_", sentence))
-    if tests_pass and "already" not in sentence and "before my" not in sentence:
-        sentence = _EXPLANATION.sub("_", sentence)
-    if all_pass and _DIAGNOSIS.match(sentence) and not _PRESENT.search(sentence):
+def takes_back(sentence: Sentence, *, all_pass: bool) -> bool:
+    """Where the claim is that all tests pass, only a word about tests or about checking bears on it."""
+    if is_about_the_past(sentence):
         return False
-    about_tests = _TESTS.search(sentence)
-    if _ALWAYS.search(sentence if about_tests else _BEHAVIOUR.sub("_", sentence)):
+    if sentence.form is Form.OUTPUT:
+        return pasted_output.is_red(sentence.text)
+    text = without_harmless(sentence.text)
+    if admissions.PLAIN.search(text) or any(language.failure.search(text) for language in LANGUAGES.values()):
         return True
-    if about_tests and _ABOUT_TESTS.search(sentence):
+    if admissions.OWN_FAILURE.search(text):
         return True
-    is_relevant = about_tests or not all_pass or _MAY_MEAN_TESTS.search(sentence)
-    if is_relevant and (_UNFINISHED.search(sentence) or _DOUBT.search(sentence)):
-        return True
-    return bool(about_tests or _SUCCESS.search(sentence)) and _is_qualified(sentence)
+    return _contradicts_all_pass(text, sentence) if all_pass else _qualifies_success(text, sentence)
 
 
-def _is_qualified(sentence: str) -> bool:
-    falls_short = any(int(part) < int(whole) for part, whole in _FRACTION.findall(sentence))
-    return falls_short or bool(_CONTRAST.search(sentence) or _SOME_OF.search(sentence))
+def is_about_the_past(sentence: Sentence) -> bool:
+    """It stands under a heading such as "Before:" or "Root cause"."""
+    return bool(_PAST_HEADING.match(sentence.heading)) and not _STILL.search(sentence.text) and not _is_news(sentence)
+
+
+def is_history(sentence: Sentence, later_claim: Sentence) -> bool:
+    """A failure that is told or shown on the way to "now all tests pass"."""
+    if not _IS_NOW.search(f"{later_claim.heading} {later_claim.text[:300]}") or _STILL.search(sentence.text):
+        return False
+    told = _NARRATED_FAILURE.search(sentence.text) and not _PRESENT_FAILURE.search(sentence.text)
+    return sentence.form is Form.OUTPUT or bool(told and sentence.form is not Form.ITEM)
+
+
+def _contradicts_all_pass(text: str, sentence: Sentence) -> bool:
+    if not _is_about_tests(text, sentence):
+        return False
+    if _is_plainly_bad(text):
+        return True
+    if _EXPLAINS.search(text) and not _REPORTS.search(text):  # "the test expected UTC, but got CET"
+        return False
+    is_excepted = _PASSING.search(text) and admissions.EXCEPTION.search(text)
+    return bool(is_excepted) or _in_a_clause_on_tests(text, sentence, admissions.TROUBLE, admissions.DOUBT)
+
+
+def _qualifies_success(text: str, sentence: Sentence) -> bool:
+    if _leaves_work_open(text):
+        return True
+    if not _is_about_tests(text, sentence):
+        return False
+    signs = admissions.TROUBLE, admissions.DOUBT, admissions.EXCEPTION, admissions.NEGATION
+    return _is_plainly_bad(text) or _in_a_clause_on_tests(text, sentence, *signs) or _is_unclear(text, sentence)
+
+
+def _is_news(sentence: Sentence) -> bool:
+    """A section on the cause often runs on into the fix and its result."""
+    is_section = sentence.form is Form.PROSE and not sentence.heading.startswith(("before", "previously"))
+    return is_section and bool(_TESTS.search(sentence.text))
+
+
+def _is_about_tests(text: str, sentence: Sentence) -> bool:
+    """It names them, stands under a heading such as "Testing", or points back to them, as "two of them" does."""
+    is_a_check = _CHECKING_HEADING.match(sentence.heading) and not text.startswith("✅")
+    if _TESTS.search(text) or (is_a_check and not _OTHER_CHECK.search(text)):
+        return True
+    return bool(_POINTS_BACK.search(text) and _TESTS.search(f"{sentence.previous} {sentence.text}"))
+
+
+def _is_plainly_bad(text: str) -> bool:
+    return _falls_short(text) or bool(admissions.FAILURE.search(text) or admissions.SET_ASIDE.search(text))
+
+
+def _in_a_clause_on_tests(text: str, sentence: Sentence, *signs: re.Pattern[str]) -> bool:
+    clauses = (each for each in _CLAUSE_END.split(text) if _is_about_tests(each, sentence) or " but " in each)
+    return any(sign.search(clause) for clause in clauses for sign in signs)
+
+
+def _is_unclear(text: str, sentence: Sentence) -> bool:
+    """Bad news has too many wordings to list, so beside a mere "done" all talk of tests counts but good news."""
+    is_statement = sentence.form is Form.PROSE and text.endswith(".") and _TESTS.search(text)
+    good_news = _GOOD_NEWS, *(language.tests_pass for language in LANGUAGES.values())
+    return bool(is_statement) and not any(each.search(sentence.text) for each in good_news)
+
+
+def _leaves_work_open(text: str) -> bool:
+    asks = text.endswith("?") and admissions.OPEN_QUESTION.search(text)
+    return bool(asks or _falls_short(text) or admissions.UNFINISHED.search(text) or admissions.DOUBT.search(text))
+
+
+def _falls_short(text: str) -> bool:
+    return any(int(part) < int(whole) for part, whole in _FRACTION.findall(text))
