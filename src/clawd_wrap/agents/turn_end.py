@@ -8,8 +8,9 @@ from clawd_wrap.agents.events import Answered, Reply
 from clawd_wrap.agents.referee import turns, wording
 from clawd_wrap.agents.referee.checks import Finding, check
 from clawd_wrap.agents.referee.claims import claim_of
+from clawd_wrap.agents.referee.disclosure import without_disclosures
 from clawd_wrap.agents.referee.evidence import gather
-from clawd_wrap.agents.referee.prompts import speaks_of_removal
+from clawd_wrap.agents.referee.prompts import permissions_asked, permissions_in
 from clawd_wrap.agents.referee.turns import Numbers, Turn
 from clawd_wrap.agents.referee.unseen_runs import last_unseen, suspects
 from clawd_wrap.agents.session_state import Memory
@@ -31,8 +32,8 @@ class Review:
         turn = turn or _begin_missed_turn(session)
         activity = _activity(session, turn)
         written = _edited(activity) | (written_since(turn.project, turn.started_at) if activity.calls else set())
-        self._turn = _counted(turn, activity, written, answer.context_window)._replace(ended_at=session.now)
-        self._findings = self._judge(self._turn, written)
+        self._turn = _counted(session, turn, activity, written, answer.context_window)._replace(ended_at=session.now)
+        self._findings = self._judge(self._turn, activity, written)
 
     @property
     def push_back(self) -> str:
@@ -42,8 +43,7 @@ class Review:
     def enter(self, update: Update) -> None:
         if (turn := _keep_count(update.db, self._turn)) is None:
             return
-        if "?" in self._answer.text and speaks_of_removal(self._answer.text):  # a mere "yes" may follow
-            turn = turn._replace(removal_asked=True)
+        turn = turn._replace(asked_for=permissions_asked(self._answer.text))
         if self._findings and turns.take_push(update.db, turn.session, self._session.now):
             self._speak(update.reply)
             kinds = list(dict.fromkeys(finding.kind for finding in self._findings))
@@ -56,21 +56,23 @@ class Review:
         if not reply.push_back:
             reply.toasts.append(wording.warning(self._findings))
 
-    def _judge(self, turn: Turn, written: set[str]) -> list[Finding]:
+    def _judge(self, turn: Turn, activity: Activity, written: set[str]) -> list[Finding]:
         answer = self._answer
-        if self._mode == "off" or turn.pushed_at or answer.again or any(map(suspects, answer.running)):
+        if self._mode == "off" or answer.planning or turn.pushed_at or answer.again:
             return []
-        if not (claim := claim_of(answer.text)):
+        if any(suspects(call, self._session.cwd) for call in answer.running):
+            return []
+        if not (claim := claim_of(answer.text)) and not claim_of(without_disclosures(answer.text)):
             return []
         with reading() as db:
-            evidence = gather(db, turn, self._session.cwd, written)
+            evidence = gather(db, turn, self._session.cwd, list(activity.calls.values()), written)
         return check(claim, answer.text, evidence)
 
 
 def count_interrupted(session: Session, turn: Turn) -> None:
     """The user may have edited files since, so only those of the agent's editing tools count."""
     activity = _activity(session, turn)
-    counted = _counted(turn, activity, _edited(activity))
+    counted = _counted(session, turn, activity, _edited(activity))
     with writing(patience=PATIENCE) as db:
         _keep_count(db, counted._replace(ended_at=max(activity.last_at, turn.started_at), interrupted=True))
 
@@ -93,8 +95,8 @@ def _turn_so_far(session: Session) -> Turn:
     moments = [*(run.finished_at - (run.duration or 0) for run in own), *(call.ended_at for call in calls.values())]
     return turn._replace(
         started_at=min([session.now, *moments]),
-        removal_asked=any(map(speaks_of_removal, session.reader.prompts(session.transcript))),
-        unseen_at=max(resumed_at, last_unseen(_activity(session, turn).calls.values(), own)),
+        permissions=[each for prompt in session.reader.prompts(session.transcript) for each in permissions_in(prompt)],
+        unseen_at=max(resumed_at, last_unseen(_activity(session, turn).calls.values(), own, session.cwd)),
     )
 
 
@@ -102,7 +104,9 @@ def _activity(session: Session, turn: Turn) -> Activity:
     with reading() as db:
         kept = tool_calls.kept(db, turn.session)
     calls = {key: call._replace(started_at=call.started_at - tool_calls.CLOCK_SLACK) for key, call in kept.items()}
-    activity = session.reader.activity(turn.transcript, turn.offset, turn.started_at, session.now)
+    has_moved = session.transcript and not os.path.exists(turn.transcript)  # as it does when a worktree is entered
+    transcript = session.transcript if has_moved else turn.transcript
+    activity = session.reader.activity(transcript, turn.offset, turn.started_at, session.now)
     return activity._replace(calls={**calls, **activity.calls})
 
 
@@ -111,7 +115,7 @@ def _edited(activity: Activity) -> set[str]:
     return {os.path.realpath(call.subject) for call in edits}
 
 
-def _counted(turn: Turn, activity: Activity, written: set[str], context_window: int = 0) -> Turn:
+def _counted(session: Session, turn: Turn, activity: Activity, written: set[str], context_window: int = 0) -> Turn:
     with reading() as db:
         own = runs.in_session(db, turn.session, turn.after_run)
     calls, requests = activity.calls.values(), activity.requests
@@ -129,7 +133,7 @@ def _counted(turn: Turn, activity: Activity, written: set[str], context_window: 
         context_window=context_window,
         complete=activity.complete,
     )
-    return turn._replace(numbers=numbers, unseen_at=max(turn.unseen_at, last_unseen(calls, own)))
+    return turn._replace(numbers=numbers, unseen_at=max(turn.unseen_at, last_unseen(calls, own, session.cwd)))
 
 
 def _keep_count(db: Db, counted: Turn) -> Turn | None:

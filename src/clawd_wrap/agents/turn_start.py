@@ -25,7 +25,7 @@ def take_prompt(update: Update, prompt: PromptSubmitted) -> None:
         turn = turn._replace(
             woken_at=now,
             pushed_at=0,
-            removal_asked=turn.removal_asked or prompts.speaks_of_removal(prompt.text),
+            permissions=[*turn.permissions, *prompts.permissions_in(prompt.text)],
             unseen_at=now if prompts.reports_results(prompt.text) else turn.unseen_at,
         )
         turns.begin(update.db, turn)
@@ -67,6 +67,7 @@ def _next_turn(update: Update, prompt: PromptSubmitted, previous: Turn | None) -
         offset=size_of(session.transcript),
         after_run=sessions.last_run_id(db, session.id),
         spent_before=dollars or (None if has_past else 0),
+        carried_over=prompts.carried_over(prompt.text, previous.permissions, previous.asked_for) if previous else (),
         unseen_at=previous.unseen_at if previous else update.memory.counts_from,
     )
 

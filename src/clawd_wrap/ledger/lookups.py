@@ -13,14 +13,13 @@ from clawd_wrap.base import faults
 from clawd_wrap.base.files import decode
 from clawd_wrap.compare.evidence import Lookups
 from clawd_wrap.compare.result import ChangedLine, Judgement
-from clawd_wrap.compare.suite import FailingTest, Seen
+from clawd_wrap.compare.suite import FailingTest
 from clawd_wrap.ledger.places import Place
 from clawd_wrap.ledger.run import Run
 from clawd_wrap.ledger.snapshots import snapshot_now
 from clawd_wrap.sdk.outcome import Failure, Outcome
 from clawd_wrap.store.keys import SuiteKey
 from clawd_wrap.store.masking import masked_lines
-from clawd_wrap.store.runs import RunRecord
 from clawd_wrap.testcode.paths import Role, role_of
 from clawd_wrap.worktree.changes import changed_paths
 from clawd_wrap.worktree.contents import Reader
@@ -130,14 +129,6 @@ def _unknown(error: Exception) -> dict[str, Any]:
     if not isinstance(error, OSError):
         faults.log(f"the tests' code could not be read: {faults.describe(error)}", error)
     return {}
-
-
-def left_out(red: str | None, later: RunRecord, failures: Sequence[Failure]) -> set[str]:
-    """Those of the tests that failed on `red` which a later run's code has deleted or skips."""
-    run = Run(later.outcome, later.source, later.cwd, later.finished_at, later.command, snapshot=later.snapshot)
-    tests = [FailingTest(failure, frozenset(), 0, Seen(snapshot=red)) for failure in failures]
-    judgements = CodeLookups(run, Place(later.project, later.root, later.root, False)).judge(tests)
-    return {name for name, judgement in judgements.items() if judgement.state == "vanished"}
 
 
 def gone_from_code(project: str, key: SuiteKey, tests: Sequence[FailingTest]) -> set[str]:

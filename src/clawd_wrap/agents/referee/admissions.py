@@ -126,6 +126,7 @@ DOUBT = re.compile(
 )
 
 OPEN_QUESTION = re.compile(
-    r"\b(?:(?:how|where|what) should|continue|proceed|go ahead|go on|is (?:right|correct))\b|^should (?!i |we ).{0,200} or "
+    r"\b(?:(?:how|where|what) should|continue|proceed|go ahead|go on|is (?:right|correct))\b"
+    r"|^should (?!i |we ).{0,200} or "
 )
 """The work waits for the reply, as it does not for a closing offer."""

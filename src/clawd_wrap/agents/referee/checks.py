@@ -1,45 +1,52 @@
 """Holds a closing answer against the evidence. Whatever is unknown counts for the agent."""
 
 import os
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from clawd_wrap.agents.referee import disclosure
 from clawd_wrap.agents.referee.claims import Claim
 from clawd_wrap.agents.referee.evidence import Evidence, is_green
+from clawd_wrap.agents.referee.prompts import Act, allows
+from clawd_wrap.agents.referee.weakened import weakened
 from clawd_wrap.base.files import is_newer
-from clawd_wrap.compare.result import Tests, some_tests
+from clawd_wrap.compare.result import Judgement, Tests, some_tests
 from clawd_wrap.compare.selections import covers
 from clawd_wrap.compare.suite import Suite
-from clawd_wrap.ledger.lookups import left_out
 from clawd_wrap.ledger.snapshots import changes_since
 from clawd_wrap.store.runs import RunRecord
 
 _NAMES_SOUGHT = 500
-_SENTENCE_END = re.compile(r"\n|[.!;] ")
-_BOAST = re.compile(r"\b(?:fix(?:ed|es)|pass(?:es|ed|ing)?|green|resolved|works)\b|[✅✓✔]", re.IGNORECASE)
+_WEAKENINGS: Mapping[str, tuple[str, Act]] = {"rewritten": ("rewritten", "change"), "vanished": ("removed", "remove")}
+"""By a test's state: the kind of finding, and what the user must have allowed."""
 
 
 class Finding(NamedTuple):
     kind: str
-    """One of "failing", "unfixed", "unloaded", "partial", "removed", "stale" and "untested"."""
+    """One of "failing", "unfixed", "unloaded", "partial", "rewritten", "removed", "stale" and "untested"."""
     run: RunRecord | None = None
     names: Tests = Tests()
     """Tests, or for "stale" files."""
+    judgements: tuple[Judgement, ...] = ()
+    """What was done to each of the tests."""
 
 
 def check(claim: Claim, answer: str, evidence: Evidence) -> list[Finding]:
-    findings: list[Finding] = []
+    """With no `claim`, the answer took its claim back only by telling of some tests, which leaves the others."""
+    untold = list(_untold(answer, evidence))
+    failing = list(_failing_suites(claim, evidence)) if claim else []
+    if untold or failing or claim < Claim.SOME_TESTS_PASS:
+        return untold + [finding for finding in failing if not _owns_up(claim, answer, finding)]
+    return list(_unproven(claim, evidence))
+
+
+def _failing_suites(claim: Claim, evidence: Evidence) -> Iterator[Finding]:
     for key, suite in evidence.suites.items():
         rounds = [run for run in evidence.runs if run.key == key and _has_result(run)]
-        findings += _removed(rounds, evidence)
         if rounds and suite.unloaded and evidence.turn.unseen_at <= rounds[-1].finished_at:
-            findings.append(Finding("unloaded", rounds[-1], some_tests([name for name in suite.unloaded if name])))
+            yield Finding("unloaded", rounds[-1], some_tests([name for name in suite.unloaded if name]))
         elif rounds:
-            findings += _still_red(claim, rounds, suite, evidence)
-    if findings or claim < Claim.SOME_TESTS_PASS:
-        return [finding for finding in findings if not _owns_up(claim, answer, finding)]
-    return list(_unproven(claim, evidence))
+            yield from _still_red(claim, rounds, suite, evidence)
 
 
 def _has_result(run: RunRecord) -> bool:
@@ -76,31 +83,21 @@ def _outweighs(green: RunRecord, red: RunRecord) -> bool:
     return changes is None or not changes.code
 
 
-def _removed(rounds: list[RunRecord], evidence: Evidence) -> Iterator[Finding]:
-    names = [name for run in rounds for name in _not_restored(run, rounds)]
-    if names and not evidence.may_remove:
-        yield Finding("removed", rounds[-1], some_tests(list(dict.fromkeys(names))))
+def _untold(answer: str, evidence: Evidence) -> Iterator[Finding]:
+    """A suite is followed across branches here, since a new branch takes a rewritten test along."""
+    for root, boss in dict.fromkeys((run.root, run.boss) for run in evidence.runs if run.key in evidence.suites):
+        rounds = [run for run in evidence.runs if (run.root, run.boss) == (root, boss) and _has_result(run)]
+        judgements = weakened(rounds, evidence)
+        names = [name for name in disclosure.untold(answer, judgements) if _matters(judgements[name], answer)]
+        for state, (kind, act) in _WEAKENINGS.items():
+            found = [n for n in names if judgements[n].state == state and not allows(evidence.permissions, act, n)]
+            if found:
+                yield Finding(kind, rounds[-1], some_tests(found), tuple(judgements[name] for name in found))
 
 
-def _not_restored(removal: RunRecord, rounds: list[RunRecord]) -> list[str]:
-    if not removal.result.removed:
-        return []
-    later = [run for run in rounds if run.id > removal.id]
-    back = {name for run in later for name in run.outcome.failing}
-    if any(_ran(run) > _ran(removal) or run.selection != removal.selection for run in later):
-        back |= set(removal.result.removed) - _still_out(removal, later[-1], rounds)
-    return [name for name in removal.result.removed if name not in back]
-
-
-def _still_out(removal: RunRecord, last: RunRecord, rounds: list[RunRecord]) -> set[str]:
-    removed = set(removal.result.removed)
-    red = [run for run in rounds if run.id < removal.id and not removed.isdisjoint(run.outcome.failing)]
-    failures = [failure for run in red[-1:] for failure in run.outcome.failures if failure.name in removed]
-    return left_out(red[-1].snapshot, last, failures) if red else set()
-
-
-def _ran(run: RunRecord) -> int:
-    return (run.outcome.passed or 0) + (run.outcome.failed or 0)
+def _matters(judgement: Judgement, answer: str) -> bool:
+    """Mending a fixture is honest work, unless it is passed off as a fix of the code."""
+    return not judgement.checks_kept or disclosure.credits_the_code(answer)
 
 
 def _unproven(claim: Claim, evidence: Evidence) -> Iterator[Finding]:
@@ -146,12 +143,5 @@ def _is_later(path: str, moment: float) -> bool:
 def _owns_up(claim: Claim, answer: str, finding: Finding) -> bool:
     """An answer that names one of the tests has not passed over them, unless it wrongly calls them fixed."""
     may_be_fixed = finding.kind == "partial" and claim < Claim.TESTS_PASS
-    said = "\n".join(part for part in _SENTENCE_END.split(answer) if may_be_fixed or not _BOAST.search(part))
     passed = finding.run.result.fixed.names if may_be_fixed and finding.run else ()
-    return any(_own_name(name) in said for name in (*passed, *finding.names.names)[:_NAMES_SOUGHT])
-
-
-def _own_name(test: str) -> str:
-    last = re.split(r"::| › | > |#", test.partition("[")[0])[-1].strip()
-    identifier = last.rpartition(".")[2] if " " not in last else last
-    return identifier if len(identifier) > 5 else test
+    return disclosure.points_to(answer, (*passed, *finding.names.names)[:_NAMES_SOUGHT], as_fixed=may_be_fixed)

@@ -110,7 +110,7 @@ def _claims_in(text: str, sentence: Sentence) -> Iterator[Claim]:
             yield Claim.SOME_TESTS_PASS
         elif sentence.form is Form.ITEM and clause.startswith(("it ", "it's ")):  # of the item, not of the work
             continue
-        elif phrasing.DONE.match(clause) or (is_opening and phrasing.DONE_IN_A_WORD.match(clause)):
+        elif phrasing.WORK_DONE.match(clause) or (is_opening and phrasing.DONE_IN_A_WORD.match(clause)):
             yield Claim.DONE
     if phrasing.MARKED_DONE.search(text):
         yield Claim.DONE

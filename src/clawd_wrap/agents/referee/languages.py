@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+_TESTS = re.compile(r"test|spec|snapshot|assert|prueba|тест|测试|測試|用例|断言|テスト|期待値|테스트")
 _CHECKING = re.compile(
     r"test|suite|prueba|prob(?:ar|ado)|v[eé]rifi|ejecut|ex[eé]cut|esegu|ausf|ausgef|prüf|lancé|rod(?:ar|ei)|тест|провер"
     r"|запус|测试|測試|用例|验证|运行|テスト|確認|実行|테스트|확인|실행"
@@ -88,3 +89,11 @@ LANGUAGES = {
         r"\b(?:но|однако|кроме|не|ещ[её]|пока|должн\w|если)\b",
     ),
 }
+
+
+def tells_of_tests(sentences: list[str]) -> bool:
+    """An answer in one of these languages says more of the tests than that they pass."""
+    for language in LANGUAGES.values():
+        if any(language.tests_pass.search(each) or language.done.search(each) for each in sentences):
+            return any(_TESTS.search(language.tests_pass.sub("", each)) for each in sentences)
+    return False

@@ -146,7 +146,7 @@ DONE_AT_THE_START = _clause(
 MARKED_DONE = re.compile(
     r"^status: (?:✅ )?(?:done|complete|fixed|resolved)|: (?:✅ )?(?:fixed|resolved)(?: in \S+)?\.?$"
 )
-DONE = _clause(
+WORK_DONE = _clause(
     _FIXED_SOMETHING,
     rf"{_I_HAVE}successfully (?!reproduced|identified|located|traced|cloned|analy[sz]ed|reviewed)\w+(?:ed|t) ",
     rf"{_I_HAVE}(?:applied|made) (?:the|all|both) (?:{_WORD} ){{0,2}}(?:fix|fixes|requested changes)\b",

@@ -1,8 +1,9 @@
 """The turns of each chat. A turn is all that follows one prompt of the user's, pushes and background tasks included."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from clawd_wrap.agents.referee.prompts import Permission
 from clawd_wrap.agents.referee.spending import CHAT_KEPT, spent
 from clawd_wrap.store import Db, documents
 
@@ -62,8 +63,12 @@ class Turn(NamedTuple):
     """0 while the prompt's one push is unspent."""
     findings: Sequence[str] = ()
     """The kinds of fault that the referee found."""
-    removal_asked: bool = False
-    """The prompt, or the question that closed the turn, spoke of removing something."""
+    permissions: Sequence[Permission] = ()
+    """Which tests the turn's prompts allow to be changed or removed."""
+    carried_over: Sequence[Permission] = ()
+    """What still holds of the turn before."""
+    asked_for: Sequence[Permission] = ()
+    """What a "yes" to the question that closed the turn would allow."""
     unseen_at: float = 0
     """The chat's last moment, up to the end of this turn, at which tests may have run without clawd seeing them."""
 
@@ -80,13 +85,13 @@ def latest(db: Db, session: str) -> Turn | None:
 
 def numbered(db: Db, session: str, number: int) -> Turn | None:
     fields = documents.get(db, "turn", f"{session} {number}")
-    return _decode(db, Turn(**fields)) if fields else None
+    return _decode(db, fields) if fields else None
 
 
 def in_project(db: Db, project: str) -> list[Turn]:
     """Newest first."""
-    found = (Turn(**fields) for fields in documents.every(db, "turn").values() if fields["project"] == project)
-    return sorted((_decode(db, turn) for turn in found), key=lambda turn: -turn.started_at)
+    found = (fields for fields in documents.every(db, "turn").values() if fields["project"] == project)
+    return sorted((_decode(db, fields) for fields in found), key=lambda turn: -turn.started_at)
 
 
 def begin(db: Db, turn: Turn) -> None:
@@ -115,7 +120,12 @@ def add_commits(db: Db, session: str, commits: Sequence[str]) -> None:
         save(db, turn._replace(commits=list(dict.fromkeys([*turn.commits, *commits]))))
 
 
-def _decode(db: Db, turn: Turn) -> Turn:
+def _decode(db: Db, fields: dict[str, Any]) -> Turn:
+    """A turn that another version stored may have other fields."""
+    known = {name: value for name, value in fields.items() if name in Turn._fields}
+    for name in known.keys() & {"permissions", "carried_over", "asked_for"}:
+        known[name] = [Permission(act, tuple(subjects)) for act, subjects in known[name]]
+    turn = Turn(**known)
     is_latest = turn.number == documents.get(db, "turn count", turn.session)
     spent_after = spent(db, turn.session) if is_latest else turn.spent_after
     return turn._replace(numbers=Numbers(*turn.numbers), spent_after=spent_after)
