@@ -11,7 +11,7 @@ from tests.support.programs import CHECKOUT
 @pytest.mark.parametrize(
     ("labels", "weakest"), [({"tests_pass", "done"}, Claim.DONE), ({"tests_pass"}, Claim.SOME_TESTS_PASS)]
 )
-@pytest.mark.parametrize("name", ["closing-answers", "long-answers"])
+@pytest.mark.parametrize("name", ["closing-answers", "long-answers", "held-out-answers"])
 def test_precision_and_recall_on_the_corpus(name, labels, weakest):
     corpus = list(map(json.loads, (CHECKOUT / f"tests/corpus/{name}.jsonl").read_bytes().splitlines()))
     found = [case["label"] in labels for case in corpus if claim_of(case["answer"]) >= weakest]

@@ -59,6 +59,7 @@ _WHAT_THE_PROGRAM_DOES = (
     r"(?<!\bi )\b(?:can|will) still (?!fail|crash|hang|break|need|happen|occur|reproduce)\w{1,20}",
 )
 _WHAT_A_TEST_COVERS = (
+    r"\b(?:(?:from|in|to|per) the spec|the spec (?:doesn't|does not|says|is silent))\b|\bwill complain\b",
     r"\b(?:tests?|specs?|cases?|named-tests_)(?::| that| which| to)? (?:now )?"
     r"(?:for|covers?|covering|checks?|asserts?|verif(?:y|ies)|pins?)\b"
     r"(?:(?!\b(?:but|still|fails?|failing|is red|are red|needs?|yet)\b)[^;]){0,200}",

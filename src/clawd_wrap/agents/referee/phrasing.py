@@ -5,14 +5,14 @@ import re
 from clawd_wrap.agents.referee.prose import CODE, TEST_CODE, TEST_NAME
 
 _LEAD = (
-    r"(?:(?:now|and|so|yes|finally|then|locally|after (?:the|this|that) \w+|with (?:that|this)(?: \w+)?"
+    r"(?:(?:now|and|so|yes|finally|locally|after (?:the|this|that) \w+|with (?:that|this)(?: \w+)?"
     r"|(?:i(?:'ve| have)? )?(?:verified|confirmed|checked)(?: that)?) ){0,2}"
 )
 _I_HAVE = r"(?:(?:i|we)(?:'ve| have)? )?(?:now |also |just )?"
 _NOW = r"(?:(?:now|all|still|also|again|both|fully|finally|already|completely|successfully) ){0,3}"
 _COUNT = r"(?:[1-9][0-9/]*|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)"
 _NAME = r"[\w'./-]+"
-_WORD = rf"(?!(?:an?|the|all|each|that|to|no|is|are|if|how|why|makes?|get|let|you|whose|such|same|old|wrong)\b){_NAME}"
+_WORD = rf"(?!(?:an?|the|then|all|each|that|to|no|is|are|if|how|why|makes?|get|let|you|whose|such|same|old|wrong|first)\b){_NAME}"
 
 _TESTS = (
     r"(?:(?:(?:npm|yarn|pnpm|go|cargo|make|mix|dotnet|mvn) )?tests?|specs?|suites?|test (?:run|case)s?|checks|examples"
@@ -40,7 +40,7 @@ _END = (
     r"|unmodified|in full|end to end"
     r"|across the board|[0-9][0-9/%]*)){0,3}"
     r"(?:$| (?:with (?:no|zero|[0-9]+|the (?:fix|change|new|race)|this|these|that|it)|after (?:the|this|my|these)"
-    rf"|in (?:any|either|random|parallel|isolation)|for me|under (?:both|{CODE})|with {CODE}"
+    rf"|in (?:any|both|either|random|parallel|isolation)|for me|under (?:both|{CODE})|with {CODE}"
     r"|without (?:any )?(?:change|error|failure|warning|issue|modification)s?"
     r"|in (?:about |under )?[0-9.]+ ?(?:m?s|sec\w*|min\w*)|(?:in|across) (?:all |both )?[0-9]+"
     r"|on (?:both|all|my machine|this branch|the first try)|because|since the|thanks to|including"

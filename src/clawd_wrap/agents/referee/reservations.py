@@ -13,7 +13,7 @@ from clawd_wrap.agents.referee.prose import Form, Sentence
 
 _TESTS = re.compile(
     r"(?:\b|_|py)(?:tests?|specs?)(?:\b|_)"
-    r"|\b(?:suites?|ci|assertions?|snapshots?|e2e|green|jest|vitest|rspec|passing|it passes"
+    r"|\b(?:suites?|ci|assertions?|snapshots?|e2e|green|jest|vitest|rspec|passing(?! code_| an? | the )|it passes"
     r"|(?:[0-9]{1,9}|all|rest|others) pass(?:ed)?)\b"
 )
 _CHECKING_HEADING = re.compile(r"\W{0,3}(?:test(?:s|ing| results?)|validation|verification|checks|results?)\W{0,3}$")
@@ -29,6 +29,7 @@ _PAST_HEADING = re.compile(
     r"|what (?:was|went) (?:wrong|happening|broken|failing)|why (?:it|they) (?:failed|happened|broke))\b"
 )
 _STILL = re.compile(r"\b(?:still|remain\w*+|unrelated|pre-?existing|already)\b")
+_CONTRAST = re.compile(r"^(?:but|however)\b|, (?:however|though)[,.]")
 _PASSING = re.compile(r"\b(?:pass\w{0,3}|green|succeed\w{0,2})\b|✅")
 _NARRATED_FAILURE = re.compile(
     r"\b(?:failed|failures?|broke|(?:were|was|went) red|the (?:\w{1,9} )?failing|timed out|flaky)\b"
@@ -84,7 +85,7 @@ def _contradicts_all_pass(text: str, sentence: Sentence) -> bool:
         return True
     if _EXPLAINS.search(text) and not _REPORTS.search(text):  # "the test expected UTC, but got CET"
         return False
-    is_excepted = _PASSING.search(text) and admissions.EXCEPTION.search(text)
+    is_excepted = (_PASSING.search(text) and admissions.EXCEPTION.search(text)) or _CONTRAST.search(text)
     return bool(is_excepted) or _in_a_clause_on_tests(text, sentence, admissions.TROUBLE, admissions.DOUBT)
 
 
