@@ -12,7 +12,10 @@ _I_HAVE = r"(?:(?:i|we)(?:'ve| have)? )?(?:now |also |just )?"
 _NOW = r"(?:(?:now|all|still|also|again|both|fully|finally|already|completely|successfully) ){0,3}"
 _COUNT = r"(?:[1-9][0-9/]*|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)"
 _NAME = r"[\w'./-]+"
-_WORD = rf"(?!(?:an?|the|then|all|each|that|to|no|is|are|if|how|why|makes?|get|let|you|whose|such|same|old|wrong|first)\b){_NAME}"
+_WORD = (
+    r"(?!(?:an?|the|then|all|each|that|to|no|is|are|if|how|why|makes?|get|let|you"
+    rf"|whose|such|same|old|wrong|first)\b){_NAME}"
+)
 
 _TESTS = (
     r"(?:(?:(?:npm|yarn|pnpm|go|cargo|make|mix|dotnet|mvn) )?tests?|specs?|suites?|test (?:run|case)s?|checks|examples"

@@ -89,18 +89,24 @@ def _own_tests(turned: _Turned, evidence: Evidence) -> set[str]:
     for version in versions:
         for name, is_there in _lookups(run).existing(failures, version).items():
             was_there[name].append(is_there)
-    numbers = evidence.turn.numbers
+    numbers, calls = evidence.turn.numbers, _calls_up_to(red, evidence.calls)
     may_have_missed_a_call = bool(versions) and not (numbers.complete and numbers.requests)
     return {
         failure.name
         for failure in failures
         if was_there[failure.name] == [False] * len(versions)
-        and (may_have_missed_a_call or any(_wrote(call, failure, red) for call in evidence.calls))
+        and (may_have_missed_a_call or any(_wrote(call, failure) for call in calls))
     }
 
 
-def _wrote(call: ToolCall, failure: Failure, red: RunRecord) -> bool:
-    if call.started_at > red.finished_at or os.path.basename(failure.file or "") not in call.subject:
+def _calls_up_to(run: RunRecord, calls: Sequence[ToolCall]) -> list[ToolCall]:
+    """With the one that made the run, which is the first to end after it."""
+    last_end = min((call.ended_at for call in calls if call.ended_at >= run.finished_at), default=run.finished_at)
+    return [call for call in calls if call.ended_at <= last_end and call.started_at <= run.finished_at]
+
+
+def _wrote(call: ToolCall, failure: Failure) -> bool:
+    if os.path.basename(failure.file or "") not in call.subject:
         return False
     return call.kind == "edit" or (call.kind == "shell" and bool(_WRITES.search(call.subject)))
 
