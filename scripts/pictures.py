@@ -20,7 +20,7 @@ from tests.support.programs import CLAWD, PATH
 from tests.support.terminal import PROMPT, Terminal
 
 PICTURES = DOCS / "pictures"
-_DIM = re.compile(rb"\x1b\[(1;)?2(?=m|;38)")
+_DIM = re.compile(rb"\x1b\[(1;)?2(?=m|;3|;4)")
 
 
 def save(terminal: Terminal, name: str, title: str) -> None:
@@ -45,15 +45,18 @@ def fight() -> None:
         type_in(terminal, "clawd run -- pytest -q")
         edit(("sum(price for", "sum(price * count for"), ("> 5000", ">= 5000"), ("* 120", "* 102"))
         type_in(terminal, "clawd run -- pytest -q")
-        watch()
         edit(("* 102", "* 120"), ("{amount % 100}", "{amount % 100:02}"))
         type_in(terminal, "clawd run -- pytest -q")
         save(terminal, "fight", "Three runs of pytest: a boss appears, is hurt and is knocked out")
 
 
 def watch() -> None:
-    with Terminal([CLAWD, "watch"], columns=104, rows=21) as terminal:
-        terminal.expect("social")
+    for changes in ([("return sum(", "return summ("), ("* 120", "* 102")], [("> 5000", ">= 5000")]):
+        edit(*changes)
+        subprocess.run([CLAWD, "run", "--", "pytest", "-q", "--tb=short"], capture_output=True)
+    with Terminal([CLAWD, "watch"], columns=124, rows=29) as terminal:
+        # The source is there, and the boss has got over the last hit.
+        terminal.wait_until(lambda: "❯" in "".join(terminal.lines) and "ಠ" in terminal.lines[1])
         save(terminal, "watch", "clawd watch during a fight")
 
 
@@ -84,3 +87,5 @@ if __name__ == "__main__":
         fight()
         gallery()
         subprocess.run([CLAWD, "card", "-o", PICTURES / "card.svg"], check=True)
+        stage_shop(Path(scratch, "watched"))
+        watch()

@@ -14,7 +14,7 @@ def figures(site: Site) -> list[Figure]:
         argv = ("sh", "-c", f'(sleep {seconds}; kill $$) & exec "$0" watch', site.clawd)
         return Probe(argv, terminal=True, status=128 + signal.SIGTERM, every=100, environment=home)
 
-    return [Figure("watch, idle", (watching(22), watching(2)), _share, "% of a core", 2)]
+    return [Figure("watch, idle", (watching(35), watching(5)), _share, "% of a core", 2)]
 
 
 def _share(long: Sample, short: Sample) -> float:

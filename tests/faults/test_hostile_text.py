@@ -74,7 +74,8 @@ def test_in_json(tainted, clawd):
 def test_in_watch(tainted):
     with Terminal([CLAWD, "watch"], columns=200, rows=40) as terminal:
         terminal.wait_until(lambda: r"test_\x1b]52" in "".join(terminal.lines))
-        assert not re.search("\x1b]52|[\x07\x9b\u202e]", terminal.output.decode(errors="replace"))
+        shown = terminal.output.decode(errors="replace").replace("\x1b]22;default\x07", "")  # Textual's mouse pointer
+        assert not re.search("\x1b]52|[\x07\x9b\u202e]", shown)
 
 
 def test_in_a_scanned_log_and_report(project):

@@ -1,1 +1,1 @@
-"""clawd watch: a live view for a spare pane."""
+"""clawd watch: the live fight, and the failures to work on. Textual loads only with `app`, `screens` and `widgets`."""

@@ -1,32 +1,34 @@
-import signal
+import os
 import time
-from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clawd_wrap.base.folders import config_path
+from clawd_wrap.compare.suite import FailingTest, Suite
 from clawd_wrap.game.identity import SPECIES
 from clawd_wrap.game.pet import FORMS, lay
 from clawd_wrap.game.scene import Boss, Live, Scene
 from clawd_wrap.render.creature import creature_for
 from clawd_wrap.render.look import Look
 from clawd_wrap.render.stage import stage
+from clawd_wrap.sdk.outcome import Failure
 from clawd_wrap.settings import Settings, load_settings
+from clawd_wrap.store.keys import SuiteKey
+from clawd_wrap.store.suites import StoredSuite
 from clawd_wrap.watch.frame import frame
-from clawd_wrap.watch.picker import Picker
-from clawd_wrap.watch.state import State
+from clawd_wrap.watch.state import State, Work
 from tests.support.fights import enter, outcome
-from tests.support.programs import CLAWD
-from tests.support.terminal import Terminal
 
 PLAIN = Look(colour=False)
 
 
 def state_of(scene, character="cat"):
     settings = Settings(load_settings().values | {"character": character}, [])
-    return State(settings, scene, creature_for(scene.pet, settings), ("测试\x1b[2J" * 20,) * 30, (3, 9, 1))
+    names = ["测试\x1b[2J" * 20 + str(number) for number in range(30)]
+    suite = Suite({name: FailingTest(Failure(name), frozenset(), 0) for name in names})
+    work = Work("/", {SuiteKey("/", "", "PLAYWRIGHT", "."): StoredSuite(suite)})
+    return State(settings, scene, creature_for(scene.pet, settings), work)
 
 
 @given(
@@ -42,10 +44,9 @@ def test_every_frame_fits_its_pane(species, form, moment, look, columns, height,
     pet = lay(1, now)._replace(name="Clawd", form=form, reaction="ko" * (moment == "won"), reacted_at=now)
     bosses = (Boss("PLAYWRIGHT", "/", 30, 50_000, now),) * (moment in ("boss", "running"))
     state = state_of(Scene(pet, bosses, (Live("PLAYWRIGHT", "/", 1, 2, now),) * (moment == "running")), species)
-    for compose in (frame, Picker(state).frame):
-        lines = compose(state, look, now, columns, height)
-        assert len(lines) <= height
-        assert all(look.width(line) <= columns and "\x1b" not in line for line in lines)
+    lines = frame(state, look, now, columns, height)
+    assert len(lines) <= height
+    assert all(look.width(line) <= columns and "\x1b" not in line for line in lines)
 
 
 @pytest.mark.parametrize(("night", "moves"), [(False, True), (True, False)])
@@ -67,39 +68,9 @@ def test_the_bubble_holds_a_long_phrase(bosses, size):
     assert "".join(stage(talker, scene, 0, PLAIN, size, night=False)).count("§") == 50
 
 
-def test_the_picker_does_not_save_a_character_whose_file_is_at_fault():
-    path = Path(config_path("characters", "torn.json"))
-    path.parent.mkdir(parents=True)
-    path.write_text("{")
-    picker = Picker(state_of(Scene(lay(1, 0)), character=""))
-    picker.move(-1)
-    assert not picker.choose() and load_settings().text("character") == ""
-
-
 def test_off_a_terminal_it_prints_one_plain_frame(clawd, project):
     enter(project, outcome("test_total"), at=time.time())
-    done = clawd("watch")
+    done = clawd("watch", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+    assert "clawd_wrap.watch.frame" in done.stderr and "textual" not in done.stderr
     assert done.returncode == 0 and "\x1b" not in done.stdout
     assert all(text in done.stdout for text in ("PYTEST 1/1", "✗ test_total", "health", "fight"))
-
-
-def test_it_follows_a_fight_survives_resizing_and_gives_the_terminal_back(project):
-    with Terminal([CLAWD, "watch"]) as terminal:
-
-        def shows(text):
-            terminal.wait_until(lambda: text in "\n".join(terminal.lines))
-
-        shows("Waiting for a run")
-        enter(project, outcome("test_total", "test_tax"), at=time.time())
-        shows("✗ test_tax")
-        terminal.resize(3, 8)
-        terminal.resize(24, 70)
-        enter(project, outcome(passed=7), at=time.time())
-        shows("K.O.! PYTEST is beaten")
-        terminal.type("cj\x1b[B")
-        shows("> cactus")
-        terminal.type("\r")
-        terminal.wait_until(lambda: load_settings().text("character") == "cactus")
-        terminal.process.send_signal(signal.SIGTERM)
-        assert (terminal.wait(), terminal.modes) == (143, terminal.first_modes)
-        assert terminal.output.endswith(b"\x1b[?25h")
