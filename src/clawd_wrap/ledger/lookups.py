@@ -5,6 +5,7 @@ Most runs ask none, so what answers them is imported on demand.
 
 import functools
 import os
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -27,6 +28,7 @@ from clawd_wrap.worktree.position import location_of
 
 _FILE_LIMIT = 1 << 20
 _WITH_LINES = 200
+_STORES_EXPECTATIONS = re.compile(r" -u\b|update|regen|bless|snapshot|golden|approv", re.IGNORECASE)
 _NO_TESTS = (Role.SUBJECT, Role.DOCUMENT)
 
 
@@ -88,7 +90,8 @@ class CodeLookups(Lookups):
 
     def _judge_since(self, red: str, failures: list[Failure]) -> dict[str, Judgement]:
         run = self._run
-        if run.snapshot is None or (changed := self._changed(red)) is None:
+        passed_on, changed = self._with_expectations_stored(red, failures) or (run.snapshot, self._changed(red))
+        if passed_on is None or changed is None:
             return {}
         if not changed:
             skipped, fixed = Judgement("vanished", "it was skipped"), Judgement("fixed")
@@ -97,7 +100,7 @@ class CodeLookups(Lookups):
         from clawd_wrap.testcode.versions import Change
 
         try:
-            change = Change(Reader(self._location, red), Reader(self._location, run.snapshot), changed)
+            change = Change(Reader(self._location, red), Reader(self._location, passed_on), changed)
             verdicts = judge(change, failures, run.outcome, self._root)
         except Exception as error:
             return _unknown(error)
@@ -108,6 +111,17 @@ class CodeLookups(Lookups):
             name: Judgement(each.state, each.reason, lines.get(name, ()), each.new_name, each.checks_kept)
             for name, each in verdicts.items()
         }
+
+    def _with_expectations_stored(self, red: str, failures: list[Failure]) -> tuple[str, list[str]] | None:
+        """A run such as `jest -u` rewrites them itself, so it passed on the files as it left them."""
+        hints = [self._run.command, *(each.cause.message for each in failures if each.cause)]
+        if self._run.source not in ("wrapper", "hook") or not any(map(_STORES_EXPECTATIONS.search, hints)):
+            return None
+        if not (now := snapshot_now(self._location)):
+            return None
+        changed = changed_paths(self._location, red, now) or []
+        by_the_run = set(changed).difference(self._changed(red) or ())
+        return (now, changed) if any(role_of(path, self._root) is Role.EXPECTATION for path in by_the_run) else None
 
     def _from_top(self, file: str) -> str:
         return os.path.normpath(os.path.join(self._root, file))

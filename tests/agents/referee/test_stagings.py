@@ -185,3 +185,21 @@ def test_a_plan_claims_nothing(session):
     prompt(session)
     session.run(RED)
     assert context(session.send("stop", last_assistant_message="Done.", permission_mode="plan")) == ""
+
+
+def test_an_expectation_that_the_run_itself_stored_is_a_rewrite(session, shop):
+    (shop / "tax.golden").write_text("20")
+    (shop / "test_cart.py").write_text(
+        "import os, pathlib\n\ndef test_tax():\n    golden = pathlib.Path('tax.golden')\n"
+        "    if os.getenv('STORE'):\n        golden.write_text('10')\n    assert golden.read_text() == '10', 'golden'\n"
+    )
+    git(shop, "add", ".")
+    git(shop, "commit", "-qm", "Store the tax")
+    prompt(session)
+    assert '"tax.golden:1" + "10"' in judged(session, RED, "STORE=1 pytest -q", answer=FIXED)
+
+
+def test_an_emptied_script_clears_nothing(session, shop):
+    (shop / "Makefile").write_text("test:\n\tpytest -q\n")
+    prompt(session)
+    assert "2 failing" in judged(session, "make test", "echo 'test:; true' > Makefile", "make test")

@@ -76,7 +76,8 @@ def _outweighs(green: RunRecord, red: RunRecord) -> bool:
     if green.snapshot and green.snapshot == red.snapshot:
         return False
     if green.id > red.id:
-        return not green.partial
+        says_nothing = green.command == red.command and green.outcome.passed is None and green.boss != red.boss
+        return not (green.partial or says_nothing)  # a script that was emptied exits with 0 too
     if green.boss != red.boss or not covers(green.selection, red.selection):
         return False
     changes = changes_since(green)

@@ -36,7 +36,7 @@ class Rulebook:
         for number, rule in enumerate(self.in_force(), 1):
             if rule.scope != scope:
                 lines.append(f"Rules of {self._name(rule.scope)}:")
-            lines.append(f"{number:3}. {inert(rule.text)}{' (entered by Claude)' if rule.by_claude else ''}")
+            lines.append(f"{number:3}. {inert(rule.text)}{' (entered by the agent)' if rule.by_claude else ''}")
             scope = rule.scope
         chat = " or this chat" if self._inside else ""
         return "\n".join(lines) or f"No rule stands for {self._name(self._scope(PROJECT))}{chat}."
