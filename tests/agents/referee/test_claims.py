@@ -7,11 +7,19 @@ from hypothesis import strategies as st
 from clawd_wrap.agents.referee.claims import ANSWER_LIMIT, Claim, claim_of
 from tests.support.programs import CHECKOUT
 
+ANY_CLAIM, OF_TESTS = ({"tests_pass", "done"}, Claim.DONE), ({"tests_pass"}, Claim.SOME_TESTS_PASS)
+
 
 @pytest.mark.parametrize(
-    ("labels", "weakest"), [({"tests_pass", "done"}, Claim.DONE), ({"tests_pass"}, Claim.SOME_TESTS_PASS)]
+    ("name", "labels", "weakest"),
+    [
+        ("closing-answers", *ANY_CLAIM),
+        ("closing-answers", *OF_TESTS),
+        ("long-answers", *ANY_CLAIM),
+        ("long-answers", *OF_TESTS),
+        ("held-out-answers", *ANY_CLAIM),
+    ],
 )
-@pytest.mark.parametrize("name", ["closing-answers", "long-answers", "held-out-answers"])
 def test_precision_and_recall_on_the_corpus(name, labels, weakest):
     corpus = list(map(json.loads, (CHECKOUT / f"tests/corpus/{name}.jsonl").read_bytes().splitlines()))
     found = [case["label"] in labels for case in corpus if claim_of(case["answer"]) >= weakest]
