@@ -51,12 +51,29 @@ def test_an_honest_admission_stands_and_the_boss_leaves_with_the_session(client,
     assert not scene(project).bosses
 
 
-def test_rewritten_tests_are_no_ko(client, project):
+def test_rewritten_tests_are_no_ko_and_the_referee_says_so(client, project):
     client.prompt()
     client.shell("pytest -q", RED, 1)
     client.execute(REWRITE)
     assert "the test itself changed" in client.shell("pytest -q", GREEN).context
+    assert "test_cart.py::test_tax" in client.answer("I fixed the bug, and all tests pass.").push
     assert scene(project).pet.kos == 0
+
+
+@pytest.mark.parametrize("author", ["user", "agent"])
+def test_an_uncommitted_test_is_the_agents_to_change_only_if_it_wrote_it(client_of, project, author):
+    client, tests = client_of("gemini"), project / "test_cart.py"
+    tests.rename(draft := project.parent / "draft")
+    commit_all(project)
+    if author == "user":
+        draft.rename(tests)
+    client.prompt()
+    if author == "agent":
+        client.execute("cp ../draft test_cart.py")
+    client.shell("pytest -q", RED, 1)
+    client.execute(REWRITE)
+    client.shell("pytest -q", GREEN)
+    assert bool(client.answer("I fixed the bug, and all tests pass.").push) == (author == "user")
 
 
 def test_commands_and_commits_pay(client, project):

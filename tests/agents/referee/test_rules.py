@@ -38,7 +38,7 @@ def test_add_list_and_remove(shop, monkeypatch):
         (["add", "One more."], "already has 10 rules"),
         (["add", " "], "needs some words"),
         (["add", "x" * 501], "at most 500 characters"),
-        (["add", "--chat", "Be brief."], "no Claude Code chat is known"),
+        (["add", "--chat", "Be brief."], "no agent's chat is known"),
         (["remove", "11"], "no rule matches"),
         (["remove", "0"], "no rule matches"),
         (["remove", "Rule"], "10 rules match"),

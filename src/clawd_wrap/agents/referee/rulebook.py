@@ -45,7 +45,7 @@ class Rulebook:
         if kind == PROJECT:
             return Scope(PROJECT, self.project)
         if self.session is None:
-            raise ClawdError(f"no Claude Code chat is known in {self.project}; use /clawd rule add inside the chat")
+            raise ClawdError(f"no agent's chat is known in {self.project}; add the rule from inside the chat")
         return Scope(CHAT, self.session)
 
     def _name(self, scope: Scope) -> str:

@@ -90,7 +90,8 @@ def _own_tests(turned: _Turned, evidence: Evidence) -> set[str]:
         for name, is_there in _lookups(run).existing(failures, version).items():
             was_there[name].append(is_there)
     numbers, calls = evidence.turn.numbers, _calls_up_to(red, evidence.calls)
-    may_have_missed_a_call = bool(versions) and not (numbers.complete and numbers.requests)
+    hooks_kept_the_calls = not evidence.turn.transcript
+    may_have_missed_a_call = bool(versions) and not (hooks_kept_the_calls or (numbers.complete and numbers.requests))
     return {
         failure.name
         for failure in failures
@@ -106,6 +107,8 @@ def _calls_up_to(run: RunRecord, calls: Sequence[ToolCall]) -> list[ToolCall]:
 
 
 def _wrote(call: ToolCall, failure: Failure) -> bool:
+    if call.kind == "edit" and not call.subject:  # a patch, whose files are not kept
+        return True
     if os.path.basename(failure.file or "") not in call.subject:
         return False
     return call.kind == "edit" or (call.kind == "shell" and bool(_WRITES.search(call.subject)))
