@@ -109,3 +109,32 @@ def test_a_file_that_does_not_load_is_no_failing_test_and_stays_until_it_loads(a
     assert arena.run(under=UNIT).unloaded == ("b.py",)
     result = arena.run()
     assert (result.unloaded, result.xp) == ((), 0)
+
+
+@pytest.mark.parametrize(
+    ("under", "passed", "unloaded"),
+    [(Selection(filters=("b",)), 1, ()), (LAST_FAILED, 3, ()), (LAST_FAILED, 1, ("b.py",))],
+)
+def test_a_narrow_rerun_shows_that_a_file_loads(arena, under, passed, unloaded):
+    arena.run("a.py::x")
+    arena.run(passed=0, verdict="crashed", exit=2, complete=False, unloaded=(Failure("b.py", "b.py"),))
+    code = Code(picks={"a.py::x": True, "b.py": True})
+    result = arena.run(under=under, shifting=under == LAST_FAILED, passed=passed, code=code)
+    assert (result.unloaded, result.fixed.total) == (unloaded, 1)
+
+
+@pytest.mark.parametrize("under", [Selection(), KEYWORD])
+def test_a_test_that_failed_among_the_last_failures_is_not_one_that_is_deselected(arena, under):
+    arena.run("a", under=LAST_FAILED, shifting=True)
+    assert arena.run(under=under, passed=6, narrowed=True, code=Code(picks={"a": True})).fixed.names == ("a",)
+
+
+def test_a_filter_from_outside_the_project_makes_nothing_vanish(arena):
+    arena.run("a", passed=5)
+    for _ in range(2):
+        assert arena.run(passed=2, narrowed=True, code=Code(tests_changed=False)).unconfirmed.names == ("a",)
+
+
+def test_a_test_that_the_configuration_may_leave_out_is_not_confirmed(arena):
+    arena.run("a", under=KEYWORD)
+    assert arena.run(narrowed=True).unconfirmed.names == ("a",)

@@ -4,6 +4,8 @@ import pytest
 
 from clawd_wrap.ledger import recording
 from clawd_wrap.ledger.entries import prepare
+from clawd_wrap.sdk.outcome import Failure
+from clawd_wrap.sdk.selection import Selection
 from clawd_wrap.store import bosses, reading, writing
 from tests.support.fights import enter, enter_now, enter_run, known_suite, outcome, run_now, write_tests
 from tests.support.git import commit_all, git
@@ -77,6 +79,67 @@ def test_a_pull_request_starts_from_its_base(repository, monkeypatch):
     run = enter_now(repository, outcome("a", "b", passed=4))
     assert (run.result.still.names, run.result.broke.names) == (("a",), ("b",))
     assert [test.origin for test in known_suite(run).failing.values()] == ["inherited", "yours"]
+
+
+def test_a_pull_request_from_a_branch_named_like_its_base_leaves_the_base_alone(repository, monkeypatch):
+    git(repository, "switch", "--detach")
+    for name, value in {"GITHUB_HEAD_REF": "main", "GITHUB_BASE_REF": "main", "GITHUB_REF_NAME": "7/merge"}.items():
+        monkeypatch.setenv(name, value)
+    assert enter_now(repository, outcome("a")).branch == "7/merge"
+
+
+def test_a_fork_from_before_the_bug_was_committed_has_no_boss(repository):
+    edit(repository, "BUG = 1")
+    enter_now(repository, outcome("a"))
+    commit_all(repository)
+    git(repository, "switch", "-c", "other", "HEAD~")
+    assert boss_hp(repository) == []
+    result = enter_now(repository, outcome(passed=6)).result
+    assert (result.event, result.fixed.total) == ("clean", 0)
+
+
+@pytest.mark.parametrize(
+    ("moves", "event"),
+    [(["branch -D feature", "switch -c feature"], "clean"), (["branch -m feature cart", "switch cart"], "ko")],
+)
+def test_a_fight_belongs_to_the_branch_and_not_to_its_name(repository, moves, event):
+    git(repository, "switch", "-c", "feature")
+    edit(repository, "BUG = 1")
+    commit_all(repository)
+    enter_now(repository, outcome("a"))
+    git(repository, "switch", "main")
+    enter_now(repository, outcome(passed=6))
+    for move in moves:
+        git(repository, *move.split())
+    edit(repository, "BUG = None")
+    assert enter_now(repository, outcome(passed=6)).result.event == event
+
+
+@pytest.mark.parametrize("is_committed", [True, False])
+def test_a_bug_that_a_rebase_has_yet_to_apply_is_not_fixed(repository, is_committed):
+    git(repository, "switch", "-c", "feature")
+    edit(repository, "BUG = 0")
+    commit_all(repository)
+    edit(repository, "BUG = 1")
+    if is_committed:
+        commit_all(repository)
+    enter_now(repository, outcome("a"))
+    git(repository, "rebase", "-i", "--autostash", "main", GIT_SEQUENCE_EDITOR="perl -pi -e s/^pick/edit/")
+    result = enter_now(repository, outcome(passed=6)).result
+    assert (result.unconfirmed.names, result.xp, boss_hp(repository)) == (("a",), 0, [1])
+
+
+def test_a_failure_first_seen_with_the_edits_stashed_is_inherited(repository):
+    edit(repository, "BUG = 1")
+    git(repository, "stash", "-u")
+    assert known_suite(enter_now(repository, outcome("a"))).failing["a"].origin == "inherited"
+
+
+def test_a_deleted_file_is_no_longer_one_that_does_not_load(repository):
+    broken = (Failure("tests/test_a.py", "tests/test_a.py"),)
+    enter_now(repository, outcome(passed=0, verdict="crashed", exit=2, complete=False, unloaded=broken))
+    (repository / "tests/test_a.py").unlink()
+    assert enter_now(repository, outcome(), selection=Selection(("other",))).result.unloaded == ()
 
 
 def test_a_fork_of_a_fork_is_the_same_work(repository):

@@ -41,6 +41,28 @@ def test_work_done_after_a_stash_counts(repo):
     assert not stashed()
 
 
+def test_edits_that_a_stash_left_behind_are_no_new_work(repo):
+    repo.write(BROKEN)
+    stashed = run_in(repo)
+    repo.write({"debug.py": "untracked"})
+    time.sleep(0.02)  # the clock of a file system moves in steps
+    repo.git("stash")
+    assert stashed()
+
+
+def test_edits_stay_stashed_through_a_pull_but_not_through_a_commit(repo):
+    repo.git("switch", "-c", "upstream")
+    repo.commit({"other.py": "theirs"})
+    repo.git("switch", "-")
+    repo.write(BROKEN)
+    stashed = run_in(repo)
+    repo.git("stash")
+    repo.git("merge", "upstream")
+    assert stashed()
+    repo.commit({"other.py": "a better fix"})
+    assert not stashed()
+
+
 def test_another_worktrees_stash_is_not_ours(repo):
     other = repo.beside("other")
     repo.git("worktree", "add", "-q", other.top)

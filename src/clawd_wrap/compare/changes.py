@@ -61,7 +61,7 @@ class _Comparison:
         self.after = suite._replace(
             failing=self._failing_after(),
             attempts=self._attempts,
-            unloaded=unloaded_after(suite, self.run),
+            unloaded=unloaded_after(suite, self.run, self._departures.named("fixed"), lookups),
             cleared=self._cleared_after(),
             latest=run.seen if run.seen.at >= suite.latest.at else suite.latest,
         )

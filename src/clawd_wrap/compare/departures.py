@@ -53,8 +53,12 @@ class Departures:
             return
         needed = len(set(map(_as_counted, passing)) - set(map(_as_counted, run.outcome.failing)))
         passed = run.outcome.passed
-        # A runner's own list of last failures may differ from ours.
-        agrees = (passed == needed or self._ran_everything()) if run.shifting else (passed is None or passed >= needed)
+        if run.shifting:
+            # A runner's own list of last failures may differ from ours. It has all the tests of what did not load.
+            has_more = bool(self._suite.unloaded) and (passed or 0) > needed
+            agrees = passed == needed or has_more or self._ran_everything()
+        else:
+            agrees = passed is None or passed >= needed
         if not agrees:
             self._set(passing, "open")
 
@@ -66,7 +70,10 @@ class Departures:
         unproven = [name for name in self.named("fixed", "rewritten") if name not in self._proven]
         newly_skipped = max((run.outcome.skipped or 0) - earlier.skipped, 0)
         deleted = max(len(self.removed) - newly_skipped, 0)
-        if not run.clean and (fewer_tests(suite, run) > deleted or self._skipped_the_rest(earlier, unproven, lookups)):
+        is_short = fewer_tests(suite, run) > deleted
+        # The runner says that it left tests out, and neither the command nor the project asked for that.
+        is_filtered = is_short and run.outcome.narrowed and lookups.tests_changed(earlier.seen.snapshot) is False
+        if is_filtered or (not run.clean and (is_short or self._skipped_the_rest(earlier, unproven, lookups))):
             self._set(unproven, "open")
             self.stopped = bool(unproven or suite.unnamed)
             return
@@ -78,6 +85,8 @@ class Departures:
     def wait_for_rebase(self) -> None:
         """The commits that add or change these tests may be yet to come."""
         self._set(self.named("vanished", "rewritten", "either"), "open")
+        if self._run.code_to_come:
+            self._set(self.named("fixed"), "open")
         self.removed, self.lost = [], 0
 
     def _skipped_the_rest(self, earlier: Attempt, unproven: list[str], lookups: Lookups) -> bool:

@@ -25,6 +25,8 @@ class SuiteRun(NamedTuple):
     rebasing: bool = False
     narrowing_variables: tuple[str, ...] = ()
     """The names of those in its environment that narrowed it."""
+    code_to_come: bool = False
+    """Nothing was edited at this stop of a rebase, and what broke a test may be yet to be applied."""
 
     @property
     def failed(self) -> int:

@@ -1,12 +1,18 @@
 """Keeps track of the files, packages and suites that do not load or build."""
 
-from clawd_wrap.compare.evidence import SuiteRun
+from collections.abc import Collection
+
+from clawd_wrap.compare.evidence import Lookups, SuiteRun
 from clawd_wrap.compare.selections import covers, holds, same_suite
 from clawd_wrap.compare.suite import FailingTest, Seen, Suite
 
 
-def unloaded_after(suite: Suite, run: SuiteRun) -> dict[str, FailingTest]:
-    parts = {name: part for name, part in suite.unloaded.items() if not _loads_again(part, run)}
+def unloaded_after(suite: Suite, run: SuiteRun, passed: Collection[str], lookups: Lookups) -> dict[str, FailingTest]:
+    """`passed` are the known failures that the run has cleared."""
+    older = [part for part in suite.unloaded.values() if part.failed.at <= run.seen.at]
+    over = {suite.failing[name].failure.file for name in passed} | _retried(suite, run, older, lookups)
+    over |= {part.name for part in older if _loads_again(part, run) or _is_deleted(part, run, lookups)}
+    parts = {name: part for name, part in suite.unloaded.items() if name not in over}
     for failure in run.outcome.unloaded:
         known = suite.unloaded.get(failure.name) or FailingTest(failure, frozenset(), run.seen.at, passed=_last(suite))
         selections = known.selections | {run.selection}
@@ -19,9 +25,22 @@ def _last(suite: Suite) -> Seen | None:
     return max((each.seen for each in suite.attempts.values() if each.finished), key=lambda seen: seen.at, default=None)
 
 
+def _retried(suite: Suite, run: SuiteRun, parts: list[FailingTest], lookups: Lookups) -> set[str]:
+    """Those that a filter must have picked. A rerun of the last failures did if it ran more tests than had failed."""
+    asked = [part.failure for part in parts if any(same_suite(run.selection, other) for other in part.selections)]
+    if not (asked and run.selection.filters and run.outcome.complete) or (run.shifting and (run.ran or 0) <= suite.hp):
+        return set()
+    return {name for name, is_picked in lookups.picked(asked).items() if is_picked}
+
+
+def _is_deleted(part: FailingTest, run: SuiteRun, lookups: Lookups) -> bool:
+    is_file = part.name == part.failure.file and not run.rebasing
+    return is_file and lookups.is_gone(part.name) and bool(lookups.tests_changed(part.failed.snapshot))
+
+
 def _loads_again(part: FailingTest, run: SuiteRun) -> bool:
     outcome, asked = run.outcome, run.selection
-    if part.failed.at > run.seen.at or any(not other.name for other in outcome.unloaded):
+    if any(not other.name for other in outcome.unloaded):
         return False
     if not any(same_suite(asked, failed_under) for failed_under in part.selections):
         return False

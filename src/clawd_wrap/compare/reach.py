@@ -25,7 +25,7 @@ class Reach(NamedTuple):
 def reach_of(suite: Suite, run: SuiteRun, absent: Sequence[FailingTest], lookups: Lookups) -> Reach:
     outcome, attempt = run.outcome, run.as_attempt()
     hidden = _hidden(suite, run, absent)
-    reached, undecided = [], []
+    reached, undecided, left_open = [], [], []
     for test in absent:
         if test.name in outcome.passed_names:
             reached.append(test.name)
@@ -35,10 +35,12 @@ def reach_of(suite: Suite, run: SuiteRun, absent: Sequence[FailingTest], lookups
             reached.append(test.name)
         elif run.selection.filters and _may_include(run, test):
             undecided.append(test)
+        elif outcome.narrowed and must_include(suite, run.selection, attempt._replace(narrowed=False), test):
+            left_open.append(test.name)  # it may or may not be one that the configuration left out
     picked = lookups.picked([test.failure for test in undecided]) if undecided else {}
-    chosen = [test.name for test in undecided if picked.get(test.name) and not _may_be_deselected(run, test)]
+    chosen = [test.name for test in undecided if picked.get(test.name) and not _may_be_deselected(suite, run, test)]
     by_filter = set(chosen)
-    left_open = [test.name for test in undecided if test.name not in by_filter and picked.get(test.name) is not False]
+    left_open += [test.name for test in undecided if test.name not in by_filter and picked.get(test.name) is not False]
     return Reach(reached + chosen, by_filter, left_open)
 
 
@@ -52,7 +54,7 @@ def must_include(suite: Suite, asked: Selection, attempt: Attempt, test: Failing
     return any(
         same_suite(asked, failed_under)
         and (whole_unit or covers(asked, failed_under) or holds(asked, test.failure))
-        and not leaves_out(asked, attempt, test.failure, failed_under)
+        and not leaves_out(asked, attempt, test.failure, _lasting(suite, failed_under))
         and not _is_smaller_script(asked, attempt, failed_under, suite)
         for failed_under in test.selections
     )
@@ -118,11 +120,18 @@ def _may_include(run: SuiteRun, test: FailingTest) -> bool:
     return any(covers(everywhere, failed_under) for failed_under in test.selections)
 
 
-def _may_be_deselected(run: SuiteRun, test: FailingTest) -> bool:
+def _may_be_deselected(suite: Suite, run: SuiteRun, test: FailingTest) -> bool:
     """A test that has only ever run under `-m slow` may be one that the configuration leaves out."""
     if not run.outcome.narrowed:
         return False
-    return not any(_options(failed_under) <= _options(run.selection) for failed_under in test.selections)
+    return not any(_options(_lasting(suite, each)) <= _options(run.selection) for each in test.selections)
+
+
+def _lasting(suite: Suite, failed_under: Selection) -> Selection:
+    """`--lf` or a shard chooses among the usual tests, and brings in none that a configuration leaves out."""
+    earlier = suite.attempts.get(failed_under)
+    is_only_shifting = earlier and earlier.shifting and len(failed_under.filters) == 1
+    return failed_under._replace(filters=()) if is_only_shifting else failed_under
 
 
 def _options(selection: Selection) -> set[str]:

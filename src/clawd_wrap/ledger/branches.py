@@ -9,9 +9,9 @@ from clawd_wrap.store import reading, runs, suites
 from clawd_wrap.store.documents import storable
 from clawd_wrap.store.keys import SuiteKey, Summary
 from clawd_wrap.store.suites import StoredSuite
-from clawd_wrap.worktree import ancestry
+from clawd_wrap.worktree import ancestry, reflog
 from clawd_wrap.worktree.changes import changed_paths, uncommitted_paths
-from clawd_wrap.worktree.position import Position
+from clawd_wrap.worktree.position import Position, pull_request_base
 from clawd_wrap.worktree.stash import edits_are_stashed
 
 _RUNS_SEARCHED = 20
@@ -26,14 +26,13 @@ class Branches:
         self._others = [each for each in known if each.key[2:] == own[2:] and each.key.branch != own.branch]
 
     def starting_point(self, own: StoredSuite | None) -> StoredSuite:
-        position = self._position
-        if own and not (position.detached and not ancestry.is_built_on(position, own.head)):
+        if own and self._continues(own):
             return own
         if not self._others:
             return StoredSuite()
-        if base := self._summary_of(ancestry.pull_request_base()):
+        if base := self._summary_of(pull_request_base()):
             return StoredSuite(_inherited(_load(base).suite))
-        return self._carried_on() or StoredSuite(self._of_nearest_ancestor())
+        return self._under_former_name() or self._carried_on() or StoredSuite(self._of_nearest_ancestor())
 
     def is_stashed(self, suite: Suite, branch: str | None = None) -> bool:
         position, latest = self._position._replace(branch=branch or self._position.branch), suite.latest
@@ -53,6 +52,25 @@ class Branches:
         committed = {seen for seen in {test.failed for test in suite.failing.values()} if self._edits(seen) == []}
         return {name for name, test in suite.failing.items() if test.failed in committed}
 
+    def _continues(self, own: StoredSuite) -> bool:
+        """Not so for a detached HEAD that is somewhere else now, or a new branch with the name of a deleted one."""
+        position, top = self._position, self._position.location.top
+        if position.detached:
+            return ancestry.is_built_on(position, own.head)
+        if not (own.suite.hp and own.head and position.branch and position.commit) or own.head == position.commit:
+            return True
+        if position.rebasing or own.tips is None or own.tips.get(position.branch) != own.head:
+            return True
+        is_another = reflog.has_never_been_at(top, position.branch, own.head)
+        return not is_another or ancestry.merge_base(top, own.head, position.commit) in (own.head, None)
+
+    def _under_former_name(self) -> StoredSuite | None:
+        position = self._position
+        if not (position.branch and any(each.hp or each.peak for each in self._others)):
+            return None
+        summaries = filter(None, map(self._summary_of, reflog.former_names(position.location.top, position.branch)))
+        return next(filter(self._continues, map(_load, summaries)), None)
+
     def _summary_of(self, branch: str | None) -> Summary | None:
         return next((each for each in self._others if each.key.branch == branch), None)
 
@@ -62,7 +80,7 @@ class Branches:
         if parent is None or not (parent.hp or parent.peak or parent.unloaded):
             return None
         stored = _load(parent)
-        if not ancestry.is_just_forked(self._position, stored.head, parent.ran_at, stored.tips):
+        if not ancestry.is_just_forked(self._position, parent.key.branch, stored.head, parent.ran_at, stored.tips):
             return None
         if self.is_stashed(stored.suite, parent.key.branch):
             return None

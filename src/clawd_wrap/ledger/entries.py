@@ -25,8 +25,11 @@ from clawd_wrap.sdk.outcome import Outcome, Verdict
 from clawd_wrap.store import Db, StoreRebuiltError, keys, reading, suites
 from clawd_wrap.store.runs import RunRecord
 from clawd_wrap.store.suites import StoredSuite
+from clawd_wrap.testcode.paths import Role, role_of
 from clawd_wrap.worktree.ancestry import branch_tips
 from clawd_wrap.worktree.position import position_at
+from clawd_wrap.worktree.rebase import paths_to_come
+from clawd_wrap.worktree.stash import is_all_stashed
 
 _STORE_PATIENCE = 3
 _TIPS_KEPT = 500
@@ -125,6 +128,7 @@ class Entry:
             is_shifting(self.key.boss, run.selection),
             self.position.rebasing,
             tuple(assignment.partition("=")[0] for assignment in run.narrowed_by),
+            bool(suite.failing) and self._code_to_come,
         )
 
     def _reason_to_set_aside(self, stored: StoredSuite, run: SuiteRun) -> str:
@@ -142,7 +146,7 @@ class Entry:
         payable = self._payable(fixed, stored, run.seen) if stored.fight.is_out(self.run.finished_at) else fixed
         result = result._replace(paid_before=len(fixed) - len(payable))
         fight, result = play(stored.fight, before, run, result, self.run.finished_at)
-        if run.clean and result.hp:
+        if run.clean and result.hp and not run.rebasing:
             command, count = advice.to_clear(after, run)
             result = result._replace(finish_with=command, finishes=count)
         elif run.clean and result.event == "down" and not result.unloaded:
@@ -164,7 +168,9 @@ class Entry:
 
     def _with_inherited(self, suite: Suite, result: Result) -> Suite:
         arrived = (*result.broke.names, *result.new.names, *result.revealed.names)
-        inherited = self._failing_on_base.intersection(arrived) if arrived else ()
+        inherited = self._failing_on_base.intersection(arrived) if arrived else set()
+        if result.revealed and self._is_without_edits:
+            inherited = {*inherited, *result.revealed.names}
         marked = {name: suite.failing[name]._replace(origin="inherited") for name in inherited}
         return suite._replace(failing={**suite.failing, **marked}) if marked else suite
 
@@ -181,6 +187,15 @@ class Entry:
     @functools.cached_property
     def _failing_on_base(self) -> set[str]:
         return self._branches.failing_on_base()
+
+    @functools.cached_property
+    def _is_without_edits(self) -> bool:
+        return self.run.snapshot is not None and is_all_stashed(self.position, self.run.snapshot)
+
+    @functools.cached_property
+    def _code_to_come(self) -> bool:
+        paths = paths_to_come(self.position, self.run.snapshot)
+        return any(role_of(path, self.key.root.removesuffix(".")) is Role.SUBJECT for path in paths)
 
     @functools.cached_property
     def _tips(self) -> dict[str, str] | None:

@@ -76,4 +76,4 @@ def _is_carried_on(db: Db, parent: Summary, project: str) -> bool:
     tips, head = tips_of(db, parent.key), head_at(location_of(project))
     if head.detached or head.branch in (tips or ()):
         return False
-    return is_just_forked(position_at(head.location), parent.commit, parent.ran_at, tips)
+    return is_just_forked(position_at(head.location), parent.key.branch, parent.commit, parent.ran_at, tips)

@@ -1,13 +1,11 @@
 """How commits and branches are related. None means that git cannot tell, as beyond the edge of a shallow clone."""
 
-import os
 from collections.abc import Collection, Mapping
 
 from clawd_wrap.worktree import git
-from clawd_wrap.worktree.position import Position
+from clawd_wrap.worktree.position import Position, pull_request_base, tip_of
 
 _COMMITS_SEARCHED = 5000
-_CI_BASES = ("GITHUB_BASE_REF", "CI_MERGE_REQUEST_TARGET_BRANCH_NAME", "CHANGE_TARGET")
 _USUAL_BASES = ("main", "master", "trunk", "develop")
 _ORIGIN = "refs/remotes/origin/"
 
@@ -35,11 +33,21 @@ def branch_tips(top: str) -> dict[str, str] | None:
     return None if lines is None else {line.rpartition(" ")[0]: line.rpartition(" ")[2] for line in lines}
 
 
-def is_just_forked(position: Position, commit: str | None, since: float, tips: Mapping[str, str] | None) -> bool:
+def is_just_forked(
+    position: Position, parent: str, commit: str | None, since: float, tips: Mapping[str, str] | None
+) -> bool:
     """Whether the branch is newer than a run on `commit`, and has gained only commits that were made after it.
 
-    The run began at `since`, and `tips` are the branches that there were then."""
+    The run began at `since` on the branch `parent`, and `tips` are the branches that there were then."""
     if position.detached or position.branch in (tips or ()):
+        return False
+    # The edits that it tested may have been committed on the parent, and have stayed there.
+    tip = tip_of(position.location, parent) if commit and position.commit else None
+    if (
+        tip
+        and tip not in (commit, position.commit)
+        and merge_base(position.location.top, tip, position.commit or "") != tip
+    ):
         return False
     if commit is None or position.commit in (commit, None):
         return True
@@ -61,11 +69,6 @@ def is_built_on(position: Position, commit: str | None) -> bool:
         merge_base(top, commit, head) == commit
         and git.ask(top, "for-each-ref", "--count=1", f"--contains={head}") == []
     )
-
-
-def pull_request_base() -> str | None:
-    """The branch that CI says a pull request is for. The checkout may not have it."""
-    return next(filter(None, map(os.environ.get, _CI_BASES)), None)
 
 
 def base_branch(top: str) -> str | None:

@@ -8,6 +8,7 @@ from clawd_wrap.worktree import git
 
 _GIT_SECONDS = 2
 _CI_BRANCHES = ("GITHUB_HEAD_REF", "GITHUB_REF_NAME", "CI_COMMIT_REF_NAME", "BRANCH_NAME")
+_CI_BASES = ("GITHUB_BASE_REF", "CI_MERGE_REQUEST_TARGET_BRANCH_NAME", "CHANGE_TARGET")
 _BRANCH = "refs/heads/"
 _REFTABLE_HEAD = "ref: refs/heads/.invalid"
 
@@ -86,9 +87,20 @@ def head_at(location: Location) -> Position:
         return Position(location, branch, detached=branch is None, rebasing=True)
     if os.path.exists(os.path.join(own, "BISECT_START")):
         return Position(location, detached=True, bisecting=True)
-    # CI checks out a commit, and names its branch in a variable.
-    branch = next(filter(None, map(os.environ.get, _CI_BRANCHES)), None)
+    # CI checks out a commit, and names its branch in a variable. A fork's branch can be named like the base.
+    branch = next((name for name in map(os.environ.get, _CI_BRANCHES) if name and name != pull_request_base()), None)
     return Position(location, branch, detached=branch is None)
+
+
+def pull_request_base() -> str | None:
+    """The branch that CI says a pull request is for. The checkout may not have it."""
+    return next(filter(None, map(os.environ.get, _CI_BASES)), None)
+
+
+def tip_of(location: Location, branch: str) -> str | None:
+    """Starts git only where no file tells."""
+    own, ref = git_folder(location.top), _BRANCH + branch
+    return _commit_id(location.top, ref, _read(common_folder(own), ref)) if own else None
 
 
 def _head_name(top: str, own: str) -> str | None:
@@ -109,9 +121,13 @@ def _commit(top: str, own: str) -> str | None:
     head = _read(own, "HEAD")
     if head.startswith("ref: "):
         head = _read(common_folder(own), head.removeprefix("ref: "))
-    if len(head) in (40, 64) and not head.strip("0123456789abcdef"):
-        return head
-    return "".join(git.ask(top, "rev-parse", "--quiet", "--verify", "HEAD", seconds=_GIT_SECONDS) or ()) or None
+    return _commit_id(top, "HEAD", head)
+
+
+def _commit_id(top: str, ref: str, as_read: str) -> str | None:
+    if len(as_read) in (40, 64) and not as_read.strip("0123456789abcdef"):
+        return as_read
+    return "".join(git.ask(top, "rev-parse", "--quiet", "--verify", ref, seconds=_GIT_SECONDS) or ()) or None
 
 
 def _read(*parts: str) -> str:

@@ -1,4 +1,5 @@
-"""What was done to a work tree's HEAD: the only record that tells a commit made here from one that was pulled."""
+"""What was done to HEAD and to branches: the only record that tells a commit made here from one that was pulled,
+or a branch from an earlier one of its name."""
 
 import os
 import re
@@ -9,6 +10,7 @@ from clawd_wrap.worktree.position import git_folder
 
 _ENTRIES = 200
 _ENTRY = re.compile(rb"(?m)^([0-9a-f]++) HEAD@\{([0-9]++)\} ([^:\n]*+)")
+_RENAMED = re.compile(r"Branch: renamed refs/heads/(\S+) to ")
 
 
 class Move(NamedTuple):
@@ -30,6 +32,23 @@ def moves(folder: str, seconds: float) -> list[Move] | None:
     except git.GitError:
         return None
     return [Move(commit.decode(), int(at), action.decode(errors="replace")) for commit, at, action in entries]
+
+
+def former_names(top: str, branch: str) -> list[str]:
+    """The latest first."""
+    renames = (_RENAMED.match(action) for _, action in _branch_log(top, branch))
+    return [rename[1] for rename in renames if rename]
+
+
+def has_never_been_at(top: str, branch: str, commit: str) -> bool:
+    """False unless its log goes back to its creation."""
+    log = _branch_log(top, branch)
+    return bool(log) and log[-1][1].startswith("branch: Created from") and commit not in dict(log)
+
+
+def _branch_log(top: str, branch: str) -> list[tuple[str, str]]:
+    lines = git.ask(top, "reflog", "show", "--format=%H %gs", f"-{_ENTRIES}", f"refs/heads/{branch}", "--") or ()
+    return [(line.partition(" ")[0], line.partition(" ")[2]) for line in lines]
 
 
 def stamp(top: str) -> str | None:
