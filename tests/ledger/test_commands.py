@@ -1,6 +1,6 @@
 import pytest
 
-from clawd_wrap.ledger.commands import is_shifting, with_environment
+from clawd_wrap.ledger.commands import is_shifting, with_environment, with_invocation
 from clawd_wrap.ledger.run import Run
 from clawd_wrap.sdk.selection import Selection
 from tests.support.fights import enter_run, outcome
@@ -27,6 +27,12 @@ def test_a_filter_in_the_environment(boss, variables, narrowed):
 
 def test_an_early_stop_in_the_environment():
     assert not run_with({"PYTEST_ADDOPTS": "-x"}, outcome("a")).outcome.complete
+
+
+def test_a_dry_run_passes_no_test():
+    listed = outcome(boss="RSPEC")
+    typed = with_invocation(Run(listed, "wrapper", "/shop", 0, argv=("rspec", "--dry-run")), [])
+    assert typed.outcome.verdict == run_with({"SPEC_OPTS": "--dry-run"}, listed).outcome.verdict == "empty"
 
 
 def test_advice_undoes_the_variable_that_narrowed_the_run(project):

@@ -24,6 +24,19 @@ rspec './spec/{0}_spec.rb[1:2]' # {0} adds
 """
 
 
+@pytest.mark.parametrize(
+    ("options", "narrowed"),
+    [
+        ("Run options: include {:slow=>true}", True),
+        ("Run options:\n  include {slow: true}\n  exclude {db: true}", True),
+        ("Run options: include {:focus=>true}\n\nAll examples were filtered out; ignoring {:focus=>true}", False),
+        ("Run options: include {:full_description=>/adds/}", False),
+    ],
+)
+def test_rspec_says_when_a_tag_left_examples_out(options, narrowed):
+    assert read(f"{options}\n{PROCESS.format('cart')}", "rspec", 1).narrowed is narrowed
+
+
 def test_rspec_names_hold_the_file_and_no_line():
     outcome = read(recorded("rspec/progress-four-failures"), "rspec", 1)
     assert outcome.failures[0][:3] == ("spec/cart_spec.rb › Cart sums prices", "spec/cart_spec.rb", 3)

@@ -19,6 +19,7 @@ _AFTER_DETAIL = re.compile(r"\S|  \d++\) ")
 _AFTER_LOAD_ERROR = re.compile(r"An error occurred |While loading |Finished in \d|No examples found|Run options: ")
 _SOURCE = re.compile(r" *+(?:[\d.]++\) )?Failure/Error:")
 _ERROR_CLASS = re.compile(r" *+[A-Z]\w*+(?>(?:::\w++)*):$")
+_FILTERS_OF_A_RERUN = ("locations", "ids", "full_description", "last_run_status")
 _DOCUMENTATION = frozenset({"-fd", "documentation", "--format=documentation"})
 _TREE_END = re.compile(r"Failures:$|Pending: \(|Finished in \d|An error occurred ")
 _NOT_PASSED = re.compile(r" \((?:FAILED - \d|PENDING: )")
@@ -65,6 +66,15 @@ class RSpec(ExplainingReader):
                 self.run.passes([f"{file} › {title}" for file in self.files for title in _titles(self.groups)])
         self.after_blank = not line
         return True
+
+    @on(r"(?:Run options:| ) include \{:?(?P<key>\w++)")
+    def only_tagged(self, match: re.Match[str]) -> None:
+        """A tag may come from a file of options in the user's home."""
+        self.run.narrowed = match["key"] not in _FILTERS_OF_A_RERUN
+
+    @on(r"All examples were filtered out; ignoring ")
+    def tag_ignored(self, match: re.Match[str]) -> None:
+        self.run.narrowed = False
 
     @on(r"Failures:$")
     def details_heading(self, match: re.Match[str]) -> None:

@@ -8,6 +8,7 @@ from clawd_wrap.base.text import shorten
 from clawd_wrap.cmdline.declarations import commands_of
 from clawd_wrap.ledger.run import Run
 from clawd_wrap.sdk.command import Arguments, Command
+from clawd_wrap.sdk.outcome import Outcome
 from clawd_wrap.sdk.selection import Invocation, Selection
 
 UNKNOWN_COMMAND = "(unknown command)"
@@ -15,6 +16,8 @@ UNKNOWN_COMMAND = "(unknown command)"
 
 def with_invocation(run: Run, invocations: Sequence[Invocation]) -> Run:
     """`run` with the selection and folder of its command. What cannot be told clears nothing but its like."""
+    if not invocations and _asks_for_no_tests(run, run.argv):
+        run = _as_empty(run)
     own = [invocation for invocation in invocations if invocation.boss == run.outcome.boss]
     candidates = own or [invocation for invocation in invocations if invocation.launcher] or invocations
     asked = {(invocation.selection, invocation.folder) for invocation in candidates}
@@ -47,6 +50,8 @@ def is_shifting(boss: str, selection: Selection) -> bool:
 
 
 def _with_variable(run: Run, command: Command, name: str, value: str, assignment: str) -> Run:
+    if name == command.options_variable and _asks_for_no_tests(run, value.split()):
+        return _as_empty(run)
     added, stops_early = _options_in(command, value) if name == command.options_variable else (None, False)
     added = added or Selection(filters=(f"{name}={value}",))
     if stops_early and run.outcome.verdict == "failed":
@@ -58,6 +63,16 @@ def _with_variable(run: Run, command: Command, name: str, value: str, assignment
         variants=tuple(dict.fromkeys((*added.variants, *run.selection.variants))),
     )
     return run._replace(selection=selection, narrowed_by=(*run.narrowed_by, assignment))
+
+
+def _asks_for_no_tests(run: Run, words: Sequence[str]) -> bool:
+    """Under an option such as --dry-run, some runners report every test as passed."""
+    idle = " ".join(command.idle for command in commands_of(run.outcome.boss or "")).replace("|", " ").split()
+    return run.outcome.verdict == "passed" and any(word.startswith("--") and word in idle for word in words)
+
+
+def _as_empty(run: Run) -> Run:
+    return run._replace(outcome=Outcome(run.outcome.boss, "empty", 0, 0, exit=run.outcome.exit))
 
 
 def _options_in(command: Command, value: str) -> tuple[Selection | None, bool]:
