@@ -1,6 +1,6 @@
 import pytest
 
-from clawd_wrap.ledger.history import story_of
+from clawd_wrap.diagnose.known import story_named
 from clawd_wrap.store import reading, runs, suites
 from tests.support.fights import ask, enter, enter_now, outcome
 from tests.support.git import commit_all, git
@@ -9,7 +9,7 @@ from tests.support.git import commit_all, git
 def story(folder, words):
     with reading() as db:
         current = {key: suites.load(db, key).suite for key in suites.keys_in(db, str(folder))}
-        found = story_of(runs.latest(db, str(folder)), words, current)
+        found = story_named(words, runs.latest(db, str(folder)), current)
     return [what for _, what in found.turns], found.failing_since is not None
 
 

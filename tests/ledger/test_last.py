@@ -1,43 +1,6 @@
-from types import SimpleNamespace
-
 import pytest
 
-from clawd_wrap.api import Failure
-from clawd_wrap.base.errors import ClawdError
-from clawd_wrap.ledger import last
 from clawd_wrap.ledger.log_text import lines_naming
-from clawd_wrap.sdk.outcome import Outcome
-
-
-@pytest.fixture
-def found(monkeypatch):
-    def among(names, words):
-        run = SimpleNamespace(outcome=Outcome(failures=tuple(map(Failure, names))))
-        monkeypatch.setattr(last.runs, "latest", lambda *_: [run])
-        return [failure.name for failure in last.last_failures_of(None, "", words)[1]]
-
-    return among
-
-
-@pytest.mark.parametrize(
-    "form",
-    [
-        "tests/test_a.py::test_Tax[{}]",
-        "tests.Cart.test_Tax (rate={})",
-        "example.com/shop.TestTax/rate_{}",
-        "CartTest::testTax with data set #{}",
-        "CartTest.testTax(int)[{}]",
-        "cart Tax #{}",
-    ],
-)
-def test_the_cases_of_one_test_are_found_together(found, form):
-    cases = [form.format(2), form.format(3)]
-    longer = form.replace("Tax", "Taxes").format(2)
-    assert found([*cases, longer], "Tax") == cases
-    assert found(cases, "Ta") == cases
-    assert found(cases, cases[1]) == cases[1:]
-    with pytest.raises(ClawdError, match="3 failing tests match"):
-        found([*cases, longer], "Ta")
 
 
 @pytest.mark.parametrize(

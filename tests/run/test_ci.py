@@ -96,6 +96,6 @@ def test_a_real_run_unless_quiet(project, summary, clawd):
     assert clawd("run", "--quiet", "--", "pytest", cwd=project / "api").stderr == ""
     assert not summary.exists()
     assert clawd("run", "--", "pytest", cwd=project / "api").stderr.splitlines() == [
-        "::error file=api/test_a.py,line=2,title=PYTEST::test_a.py::test_a failed",
+        "::error file=api/test_a.py,line=2,title=PYTEST::test_a.py::test_a failed: AssertionError: assert False",
         "clawd: PYTEST failed - 1 failed - the boss has 1/1 HP (exit 1)",
     ]

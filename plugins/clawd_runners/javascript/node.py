@@ -37,6 +37,7 @@ NODE = Command(
     idle="-v",
     runs_here=True,
     select=_select,
+    options_first=True,
 )
 INTERPRETER = Launcher("node", options=_OPTIONS, idle="-e|--eval= -p|--print= -c|--check -v")
 

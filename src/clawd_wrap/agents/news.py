@@ -5,16 +5,22 @@ from clawd_wrap.agents.adapter import Session
 from clawd_wrap.agents.referee.quoting import quoted, quoted_names
 from clawd_wrap.agents.session_state import Memory
 from clawd_wrap.base.text import plural, shorten
+from clawd_wrap.compare.causes import CauseGroup, group_by_cause
 from clawd_wrap.compare.result import Tests, some_tests
 from clawd_wrap.game.scene import Scene
+from clawd_wrap.ledger.last import with_every_cause
 from clawd_wrap.pet.display import news_of
 from clawd_wrap.pet.scene import load_scene
 from clawd_wrap.render.look import Look, look_for
+from clawd_wrap.render.news import short_name
 from clawd_wrap.settings import load_settings
 from clawd_wrap.store import Db, runs
 from clawd_wrap.store.runs import RunRecord
 
 _FIGHTS_TOLD = 3
+_CAUSES_TOLD = 3
+_MESSAGE_LENGTH = 100
+_PATH_LENGTH = 60
 
 
 class News:
@@ -24,7 +30,7 @@ class News:
 
     def queue_toasts(self, project: str, level: int | None, misses: list[int]) -> int:
         """Returns the XP of the runs that were news to the user."""
-        fresh = runs.in_session(self._db, self._session.id, self._memory.toasted)
+        fresh = self._runs_after(self._memory.toasted)
         self._memory.toasted = fresh[-1].id if fresh else self._memory.toasted
         if self._settings.flag("toasts"):
             scene = load_scene(self._db, project, self._settings, self._session.now)
@@ -33,10 +39,13 @@ class News:
         return sum(run.result.xp for run in fresh)
 
     def for_the_model(self) -> list[str]:
-        untold = runs.in_session(self._db, self._session.id, self._memory.told)
+        untold = self._runs_after(self._memory.told)
         self._memory.told = untold[-1].id if untold else self._memory.told
         fights = [run for run in untold if run.result.event not in ("nothing", "clean")]
         return list(map(facts_of, fights[-_FIGHTS_TOLD:])) if self._settings.flag("tell_claude") else []
+
+    def _runs_after(self, run_id: int) -> list[RunRecord]:
+        return [with_every_cause(self._db, run) for run in runs.in_session(self._db, self._session.id, run_id)]
 
 
 def _toasts(scene: Scene, look: Look, fresh: list[RunRecord], level: int | None, misses: list[int]) -> list[str]:
@@ -67,6 +76,18 @@ def _unloaded(run: RunRecord) -> str:
     return what + (f", because of {quoted(causes[0])}" if causes else "")
 
 
+def _names(tests: Tests, explained: set[str]) -> str:
+    """Causes say more than a list of names."""
+    return "" if tests.total > 1 and explained.issuperset(tests.names) else quoted_names(tests)
+
+
+def _cause(group: CauseGroup) -> str:
+    test, others = quoted(short_name(group.failures[0].name)), len(group.failures) - 1
+    place = group.place and group.place.line and f"{group.place.file[-_PATH_LENGTH:]}:{group.place.line}"
+    victims = f"{test} and {others} more" if others else test
+    return f"{quoted(group.message, _MESSAGE_LENGTH)}{f' at {quoted(place)}' if place else ''} fails {victims}"
+
+
 def facts_of(run: RunRecord) -> str:
     result = run.result
     groups = {
@@ -80,7 +101,12 @@ def facts_of(run: RunRecord) -> str:
         "not confirmed by this run": result.unconfirmed,
         "flaky": Tests(result.flaky, len(result.flaky)),
     }
-    facts = [f"{tests.total} {what}{quoted_names(tests)}" for what, tests in groups.items() if tests]
+    causes = [group for group in group_by_cause(run.outcome.failures) if group.message]
+    explained = {name for group in causes for name in group.names}.difference(result.flaky)
+    facts = [f"{tests.total} {what}{_names(tests, explained)}" for what, tests in groups.items() if tests]
+    facts += map(_cause, causes[:_CAUSES_TOLD])
+    if len(causes) > _CAUSES_TOLD:
+        facts.append(f"`clawd why` has {plural(len(causes) - _CAUSES_TOLD, 'more cause')}")
     if result.unloaded:
         facts.append(_unloaded(run))
     elif not result.hp:

@@ -10,6 +10,7 @@ from clawd_wrap.cli.wrapping import wrap_output
 
 GROUPS = {
     "Fight": ("run", "status", "rematch", "watch", "demo"),
+    "Diagnose": ("why", "flaky"),
     "Ledger": ("last", "history", "scan", "detect"),
     "Repository": ("repo", "card"),
     "Pet": ("hatch", "pet", "whoami", "roster", "notes", "hide", "show"),
@@ -28,6 +29,7 @@ _SHARED_MODULES = {
     "pet": ("whoami", "hide", "show", "card"),
     "run": ("demo",),
     "runners": ("detect", "plugins"),
+    "why": ("flaky",),
 }
 _MODULES = {name: name for names in GROUPS.values() for name in names} | {
     name: module for module, names in _SHARED_MODULES.items() for name in names

@@ -2,14 +2,14 @@ import click
 
 from clawd_wrap.agents.referee import turns
 from clawd_wrap.agents.referee.turn_lines import dated_line, turn_fields
+from clawd_wrap.cli.completion import complete_recent_test
 from clawd_wrap.cli.screen import Screen, echo_json, json_option, looking, open_screen
-from clawd_wrap.compare.suite import Suite
+from clawd_wrap.diagnose.known import current_suites, story_named
 from clawd_wrap.game.pet import DAY
 from clawd_wrap.ledger import views
-from clawd_wrap.ledger.history import Fight, Filters, Story, fights_of, story_of
+from clawd_wrap.ledger.history import Fight, Filters, Story, fights_of
 from clawd_wrap.ledger.last import run_fields
-from clawd_wrap.store import runs, suites
-from clawd_wrap.store.keys import SuiteKey
+from clawd_wrap.store import runs
 from clawd_wrap.store.pruning import RUNS_KEPT
 from clawd_wrap.store.runs import RunRecord
 from clawd_wrap.worktree.position import location_of
@@ -18,7 +18,7 @@ _FIGHTS_SHOWN = 5
 
 
 @click.command("history")
-@click.argument("test", required=False)
+@click.argument("test", required=False, shell_complete=complete_recent_test)
 @click.option(
     "--limit", "-n", metavar="N", type=click.IntRange(1, RUNS_KEPT), default=20, show_default=True, help="Runs to show."
 )
@@ -49,7 +49,9 @@ def history_command(
             raise click.UsageError("--turns goes only with --limit, --days and --json")
         _list_turns(filters.since, limit, screen, as_json)
     elif test:
-        _tell(story_of(_runs(filters), test, _current_suites()), screen, as_json)
+        with looking() as (db, project):
+            current = current_suites(db, project)
+        _tell(story_named(test, _runs(filters), current), screen, as_json)
     else:
         found = _runs(filters)
         shown, fights = list(Filters(verdict=verdict).keep(found))[:limit], fights_of(found)[:limit]
@@ -59,11 +61,6 @@ def history_command(
 def _runs(filters: Filters) -> list[RunRecord]:
     with looking() as (db, project):
         return list(filters.keep(runs.in_repository(db, location_of(project).repository, RUNS_KEPT)))
-
-
-def _current_suites() -> dict[SuiteKey, Suite]:
-    with looking() as (db, project):
-        return {key: suites.load(db, key).suite for key in suites.keys_in(db, project)}
 
 
 def _list_runs(

@@ -20,5 +20,5 @@ def status_command(as_json: bool = False) -> None:
         echo_json(status)
     else:
         rows = pet_rows(scene, settings, look, now, columns)
-        lines = status_lines(rows, status["bosses"], project, look)
+        lines = status_lines(rows, status["bosses"], project, look, columns)
         click.echo("\n".join(lines if scene.hidden else [*lines, legend(scene.pet, look)]))

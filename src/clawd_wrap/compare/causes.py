@@ -11,8 +11,8 @@ from clawd_wrap.sdk.outcome import Failure
 
 # The wording of a failed comparison is the framework's, so only its place tells one from another.
 _ASSERTION = re.compile(
-    r"assert|expect|comparisonfail|\b(?:want|wanted|got|should|actual|refute|mismatch)\b|not equal|did not raise"
-    r"|match \(=\) failed|` failed",
+    r"assert|comparisonfail|\bexpectation|\b(?:expect|expected|want|wanted|got|should|actual|refute|mismatch)\b"
+    r"|not equal|did not raise|match \(=\) failed|` failed",
     re.IGNORECASE,
 )
 _NOT_AN_ASSERTION = re.compile(r"(?:Type|Name|Attribute|Import|Syntax|Reference|Argument|Value|Key)Error\b")
@@ -23,7 +23,7 @@ _MISSING_NAME = re.compile(
     r"|(?<![\w.$])[\w.$]++ is not (?:defined|a function)"
 )
 _VARYING = re.compile(
-    r"/tmp/[^\s'\"]++|\b(?:0x[0-9a-fA-F]++|[0-9a-f]{8}[0-9a-f-]*+)\b|(?<![A-Za-z_\d])-?\d[\d.:TZ+-]*+"
+    r"/tmp/[^\s'\"]++|\b(?:0x[0-9a-fA-F]++|[0-9a-f]{8}[0-9a-f-]{0,64}+)\b|(?<![A-Za-z_\d])-?\d[\d.:TZ+-]*+"
 )
 _VALUE = re.compile(r"(?<!\w)(?:'[^']{0,200}+'|\"[^\"]{0,200}+\")|\[[^\[\]]*+\]|\{[^{}]*+\}|<[^<>]*+>")
 _NAMES_SOMETHING = re.compile(

@@ -10,7 +10,7 @@ _LAPSES_AFTER = 30 * 24 * 3600
 def note_flakiness(before: Suite, after: Suite, run: SuiteRun, result: Result) -> tuple[Suite, Result]:
     """A flaky test's turn is luck, so the result calls it flaky and nothing else."""
     snapshot, now = run.seen.snapshot, run.seen.at
-    flaky = {name: record for name, record in before.flaky.items() if now - record.last_at < _LAPSES_AFTER}
+    flaky = still_flaky(before, now)
     flips = {name: flipped_on for name, flipped_on in before.flips.items() if snapshot in (flipped_on, None)}
     for name in _flipped(before, after, result, snapshot):
         if name in flips or name in flaky:
@@ -32,6 +32,10 @@ def note_flakiness(before: Suite, after: Suite, run: SuiteRun, result: Result) -
         revealed=steady(result.revealed),
         flaky=tuple(name for name in met if name in flaky),
     )
+
+
+def still_flaky(suite: Suite, now: float) -> dict[str, Flaky]:
+    return {name: record for name, record in suite.flaky.items() if now - record.last_at < _LAPSES_AFTER}
 
 
 def _flipped(before: Suite, after: Suite, result: Result, snapshot: str | None) -> list[str]:

@@ -15,6 +15,7 @@ _QUALIFIER_END = re.compile(r" > |::?|[/.#$](?=\w)")
 _NEAR_MATCHES = 8
 _COMPARED_LENGTH = 100
 _NEAR_ENOUGH = 0.6
+_ALMOST_AS_NEAR = 0.15
 
 
 def one_test(words: str, names: Iterable[str], known: str = "failing test") -> str:
@@ -48,7 +49,7 @@ def matching(words: str, names: Iterable[str]) -> list[str]:
     plain = {name: _plain(name) for name in names}
     holding = [name for name in names if typed in plain[name]]
     rules: list[Callable[[str], bool]] = [
-        lambda name: typed in _tails(name) or typed in _tails(without_parameters(name)),
+        lambda name: is_whole_name(typed, name),
         lambda name: name.endswith(typed),
         lambda name: without_parameters(name).endswith(typed),
     ]
@@ -57,6 +58,12 @@ def matching(words: str, names: Iterable[str]) -> list[str]:
         or [name for name in names if typed.endswith((f"/{plain[name]}", f"/{without_parameters(plain[name])}"))]
         or [name for name in names if typed.casefold() in plain[name].casefold()]
     )
+
+
+def is_whole_name(words: str, name: str) -> bool:
+    """`words` is `name`, less some of its qualifiers or its parameters."""
+    typed, name = _plain(words), _plain(name)
+    return typed in _tails(name) or typed in _tails(without_parameters(name))
 
 
 def completions(typed: str, names: Iterable[str]) -> list[str]:
@@ -128,4 +135,6 @@ def _near(words: str, tests: list[str]) -> list[str]:
         tail = min(tails, key=lambda tail: abs(len(tail) - len(typed)))
         by_tail.setdefault(tail[-_COMPARED_LENGTH:].casefold(), []).append(test)
     tails_found = difflib.get_close_matches(typed, by_tail, _NEAR_MATCHES, _NEAR_ENOUGH)
-    return [test for tail in tails_found for test in by_tail[tail]][:_NEAR_MATCHES]
+    scores = {tail: difflib.SequenceMatcher(None, tail, typed).ratio() for tail in tails_found}
+    best = [tail for tail in tails_found if scores[tail] >= max(scores.values()) - _ALMOST_AS_NEAR]
+    return [test for tail in best for test in by_tail[tail]][:_NEAR_MATCHES]

@@ -1,13 +1,10 @@
 """Past runs, grouped into fights or followed for one test."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import pairwise
 from typing import Any, NamedTuple
 
-from clawd_wrap.base.errors import ClawdError
-from clawd_wrap.base.text import shorten
 from clawd_wrap.compare.suite import Suite
-from clawd_wrap.ledger.last import ambiguous, matching
-from clawd_wrap.sdk.outcome import Failure
 from clawd_wrap.store.keys import SuiteKey
 from clawd_wrap.store.runs import RunRecord
 
@@ -84,36 +81,48 @@ class Story(NamedTuple):
     failing_since: float | None
     """On the current branch."""
     flaky: bool
+    names: set[str]
 
 
-def story_of(newest_first: Iterable[RunRecord], words: str, current: Mapping[SuiteKey, Suite]) -> Story:
+def story_of(newest_first: Iterable[RunRecord], name: str, current: Mapping[SuiteKey, Suite]) -> Story:
     """`current` holds the suites of the branch that is checked out."""
     runs = [run for run in reversed(list(newest_first)) if run.result.event != "nothing"]
-    names = _names_of(runs, words)
-    homes = {run.key[2:] for run in runs if not names.isdisjoint(run.outcome.failing)}
+    names = _names_of(runs, name)
+    homes = {run.key[2:] for run in runs if not names.isdisjoint(_given(run))}
     runs = [run for run in runs if run.key[2:] in homes]
     known = [suite for key, suite in current.items() if key[2:] in homes]
     since = [suite.failing[name].since for suite in known for name in names if name in suite.failing]
     latest = next(name for run in reversed(runs) for name in _given(run) if name in names)
     flaky = any(name in suite.flaky for suite in known for name in names)
-    return Story(latest, _turns(runs, names), min(since, default=None), flaky)
+    turns = _turns(runs, names)
+    return Story(latest, _without_luck(turns) if flaky else turns, min(since, default=None), flaky, names)
 
 
-def _names_of(runs: list[RunRecord], words: str) -> set[str]:
-    given = dict.fromkeys(name for run in runs for name in _given(run) if words in name)
-    matches = matching(tuple(map(Failure, given)), words)
-    if not matches:
-        raise ClawdError(f"no test named like {shorten(words, 80)!r} has failed in this project's recorded runs")
-    names, moves = {matches[0].name}, [set(pair) for run in runs for pair in _moves(run)]
+def names_in(runs: Iterable[RunRecord]) -> list[str]:
+    """Of the tests that have a story."""
+    return list(dict.fromkeys(name for run in runs if run.result.event != "nothing" for name in _given(run)))
+
+
+def _without_luck(turns: list[tuple[RunRecord, str]]) -> list[tuple[RunRecord, str]]:
+    """A first flip looks like a fix, until the second shows what it was."""
+    told = turns[:1]
+    for (before, _), (run, what) in pairwise(turns):
+        if what in ("fixed", _FAILING) and run.snapshot and run.snapshot == before.snapshot:
+            what = "flaky"
+        if what != "flaky" or told[-1][1] != "flaky":
+            told.append((run, what))
+    return told
+
+
+def _names_of(runs: list[RunRecord], name: str) -> set[str]:
+    names, moves = {name}, [set(pair) for run in runs for pair in _moves(run)]
     for pair in (*moves, *reversed(moves), *moves):
         names |= pair if pair & names else set()
-    if any(failure.name not in names for failure in matches):
-        raise ambiguous(matches, words)
     return names
 
 
 def _given(run: RunRecord) -> list[str]:
-    return [*run.outcome.failing, *(new for _, new in _moves(run))]
+    return [*run.outcome.failing, *run.outcome.retried, *(new for _, new in _moves(run))]
 
 
 def _moves(run: RunRecord) -> list[tuple[str, str]]:

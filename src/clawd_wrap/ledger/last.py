@@ -1,21 +1,14 @@
 """A project's last run, and what became of its tests."""
 
-import re
 from typing import Any, NamedTuple
 
-from clawd_wrap.base.errors import ClawdError
-from clawd_wrap.base.text import shorten
 from clawd_wrap.compare.result import Result
 from clawd_wrap.compare.suite import Suite
 from clawd_wrap.ledger.snapshots import Changes
-from clawd_wrap.ledger.status import unloaded_fields
-from clawd_wrap.sdk.outcome import Failure, Outcome
+from clawd_wrap.ledger.status import failure_fields, unloaded_fields
+from clawd_wrap.sdk.outcome import Outcome
 from clawd_wrap.store import Db, runs, suites
 from clawd_wrap.store.runs import RunRecord
-
-_RUNS_SEARCHED = 200
-# What follows a test's own name in that of a case: parameters, a data set, a namesake's number, or Go's subtest.
-_CASE = re.compile(r"[\[(]| with data set | #\d|(?P<own>\.(?:Test|Fuzz)\w*+)/")
 
 
 class Last(NamedTuple):
@@ -31,34 +24,15 @@ def last_run(db: Db, project: str) -> Last | None:
     return Last(run, suites.load(db, next((key for key in current if key[2:] == run.key[2:]), run.key)).suite)
 
 
-def last_failures_of(db: Db, project: str, words: str) -> tuple[RunRecord, list[Failure]]:
-    """The latest run in which a test whose name holds `words` failed, and that test's matching cases."""
-    for run in runs.latest(db, project, _RUNS_SEARCHED):
-        if matches := matching((*run.outcome.failures, *run.outcome.unloaded), words):
-            if len({_without_case(failure.name) for failure in matches}) > 1:
-                raise ambiguous(matches, words)
-            return run, matches
-    raise ClawdError(f"no test named like {shorten(words, 80)!r} failed in this project's recent runs")
-
-
-def matching(failures: tuple[Failure, ...], words: str) -> list[Failure]:
-    holding = [failure for failure in failures if words in failure.name]
-    return (
-        [failure for failure in holding if failure.name == words]
-        or [failure for failure in holding if failure.name.endswith(words)]
-        or [failure for failure in holding if _without_case(failure.name).endswith(words)]
-        or holding
-    )
-
-
-def _without_case(name: str) -> str:
-    case = _CASE.search(name)
-    return name[: case.start()].rstrip() + (case["own"] or "") if case else name
-
-
-def ambiguous(matches: list[Failure], words: str) -> ClawdError:
-    examples = ", ".join(shorten(failure.name, 80) for failure in matches[:3])
-    return ClawdError(f"{len(matches)} failing tests match {shorten(words, 80)!r}, such as {examples}")
+def with_every_cause(db: Db, run: RunRecord) -> RunRecord:
+    """A run keeps only its first causes. Its suite has the others, of the tests that have not failed again since."""
+    failures = run.outcome.failures
+    if len(failures) <= runs.CAUSES_KEPT:
+        return run
+    known = {
+        name: test.failure for name, test in suites.load(db, run.key).suite.failing.items() if test.failed.run == run.id
+    }
+    return run._replace(outcome=run.outcome._replace(failures=tuple(known.get(each.name, each) for each in failures)))
 
 
 def run_fields(run: RunRecord | None) -> dict[str, Any]:
@@ -88,6 +62,7 @@ def last_fields(last: Last | None, changes: Changes | None) -> dict[str, Any]:
         "flaky": sorted(suite.flaky),
         "unloaded": unloaded_fields(suite),
         "known_failing": list(suite.failing),
+        "failures": failure_fields(test.failure for test in suite.failing.values()),
         "files_changed": None if changes is None else any(changes),
         "changed_files": [*changes.code, *changes.documents] if changes else [],
     }

@@ -47,7 +47,10 @@ def _plain_lines(run: RunRecord) -> list[str]:
 
 def failure_lines(run: RunRecord, failures: Sequence[Failure]) -> list[str]:
     """Their reports with an empty line between. One that several share is given once."""
-    log, kept = _plain_lines(run), read_reports(run.log)
+    kept = read_reports(run.log)
+    needs_log = any(failure.name not in kept for failure in failures)
+    has_causes = all(failure.cause and failure.cause.message for failure in failures)
+    log = _plain_lines(run) if needs_log and (read_log(run.log) is not None or not has_causes) else []
     found = (_report(run.boss, failure, log, kept.get(failure.name, "")) for failure in failures)
     reports = dict.fromkeys(tuple(report) for report in found if report)
     if not reports:
@@ -59,7 +62,15 @@ def _report(boss: str, failure: Failure, log: list[str], kept: str) -> list[str]
     """What the reader kept is whole even if the log was cut."""
     if kept:
         return [inert(line.expandtabs()) for line in kept.split("\n")]
-    return installed().excerpt(boss, failure, log) or lines_naming(failure.name, log)
+    return installed().excerpt(boss, failure, log) or lines_naming(failure.name, log) + _cause_lines(failure)
+
+
+def _cause_lines(failure: Failure) -> list[str]:
+    """The ledger has these when the log is gone."""
+    if not (failure.cause and failure.cause.message):
+        return []
+    places = [f"  at {file}:{line}" if line else f"  at {file}" for file, line in failure.cause.frames]
+    return list(map(inert, [failure.cause.message, *places]))
 
 
 def lines_naming(name: str, log: list[str]) -> list[str]:

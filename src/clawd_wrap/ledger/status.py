@@ -1,10 +1,13 @@
 """The pet and a project's bosses, as `clawd status` reports them."""
 
+from collections.abc import Iterable
 from typing import Any
 
+from clawd_wrap.compare.causes import rows_of
 from clawd_wrap.compare.suite import Suite
 from clawd_wrap.game.scene import Boss, Scene
 from clawd_wrap.sdk.cause import Cause
+from clawd_wrap.sdk.outcome import Failure
 from clawd_wrap.store import Db, suites
 from clawd_wrap.store.documents import storable
 
@@ -44,6 +47,17 @@ def unloaded_fields(suite: Suite) -> list[dict[str, Any]]:
     return parts
 
 
+def failure_fields(failures: Iterable[Failure]) -> list[dict[str, Any]]:
+    """One for each test, with the largest cause among its cases."""
+    rows = []
+    for test, cases, causes in rows_of(failures):
+        message, place, _ = causes[0]
+        file, line = place or (None, None)
+        fields = {"test": test, "count": len(cases), "cases": list(cases), "causes": len(causes)}
+        rows.append(fields | {"message": message or None, "file": file, "line": line})
+    return rows
+
+
 def _boss(db: Db, project: str, boss: Boss) -> dict[str, Any]:
     suite = suite_of(db, project, boss)
     return {
@@ -51,6 +65,7 @@ def _boss(db: Db, project: str, boss: Boss) -> dict[str, Any]:
         "hp": boss.hp,
         "max_hp": boss.max_hp,
         "failing": list(suite.failing),
+        "failures": failure_fields(test.failure for test in suite.failing.values()),
         "flaky": [name for name in suite.failing if name in suite.flaky],
         "unloaded": unloaded_fields(suite),
         "root": boss.root,

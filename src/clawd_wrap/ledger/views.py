@@ -4,26 +4,32 @@ import time
 
 from clawd_wrap.base.text import plural, shorten
 from clawd_wrap.compare.result import Result, Tests
+from clawd_wrap.compare.suite import Suite
 from clawd_wrap.ledger.history import Fight, Story
 from clawd_wrap.ledger.last import Last
 from clawd_wrap.ledger.snapshots import Changes
-from clawd_wrap.ledger.status import unloaded_fields
-from clawd_wrap.render.failing import unloaded_lines
+from clawd_wrap.ledger.status import failure_fields, unloaded_fields
+from clawd_wrap.render.failing import more_line, row_lines, unloaded_lines
 from clawd_wrap.render.figures import ago, duration, sparkline, thinned
 from clawd_wrap.render.look import GREEN, RED, YELLOW, Look
 from clawd_wrap.render.news import ASIDE, CUT_SHORT, GATED, holds_back
+from clawd_wrap.sdk.outcome import Failure
 from clawd_wrap.store.runs import RunRecord
 
 _VERDICT_COLOURS = {"failed": RED, "passed": GREEN}
 _IN_A_SENTENCE = {"no load": "did not load", "gated": "failed a gate"}
 _ENDINGS = {"ko": ("K.O.", GREEN), "fled": ("fled", YELLOW), "open": ("not beaten", RED)}
+_TURN_COLOURS = {"fixed": GREEN, "flaky": YELLOW}
 _SPARKS = 40
 _DIFFS_SHOWN = 5
 _BRANCH_CELLS = 24
 _VERDICT_CELLS = 7
 
 
-def last_lines(last: Last, changes: Changes | None, look: Look, now: float, limit: int | None) -> list[str]:
+def last_lines(
+    last: Last, changes: Changes | None, look: Look, now: float, limit: int | None, columns: int
+) -> list[str]:
+    """With a `limit`, each section has that many rows, and the cases of a test share one."""
     run, result = last.run, last.run.result
     boss = look.paint(look.safe(run.boss), bold=True)
     where = f" on {look.safe(_place(run))}" if _place(run) else ""
@@ -48,8 +54,11 @@ def last_lines(last: Last, changes: Changes | None, look: Look, now: float, limi
         ("Renamed", Tests(tuple(f"{old} → {new}" for old, new in result.renamed), len(result.renamed)), None),
         ("Flaky", Tests(tuple(sorted(last.suite.flaky)), len(last.suite.flaky)), YELLOW),
     ]
+    reasons = _reasons(result, look)
     for title, tests, colour in sections:
-        lines += _section(title, tests, colour, look, limit, _reasons(result, look))
+        if tests:
+            lines += ["", look.paint(f"{title}: {tests.total:,}", colour, bold=True)]
+            lines += _section(tests, last.suite, reasons, look, limit, columns)
     return [*lines, "", *_caveats(run), _changes(changes, look)]
 
 
@@ -95,7 +104,7 @@ def story_lines(story: Story, look: Look, now: float) -> list[str]:
     for run, what in story.turns:
         command = f"{look.safe(_place(run))}  ".lstrip() + look.paint(look.safe(shorten(run.command, 80)), dim=True)
         lines.append(
-            f"  {_moment(run.finished_at)}  {look.paint(f'{what:13}', GREEN if what == 'fixed' else RED)}  {command}"
+            f"  {_moment(run.finished_at)}  {look.paint(f'{what:13}', _TURN_COLOURS.get(what, RED))}  {command}"
         )
     since = story.failing_since
     lines += [look.paint("It is flaky: it has both passed and failed on the same code.", YELLOW)] if story.flaky else []
@@ -148,15 +157,12 @@ def _counts(run: RunRecord) -> str:
 
 
 def _section(
-    title: str, tests: Tests, colour: int | None, look: Look, limit: int | None, reasons: dict[str, list[str]]
+    tests: Tests, suite: Suite, reasons: dict[str, list[str]], look: Look, limit: int | None, columns: int
 ) -> list[str]:
-    if not tests:
-        return []
-    shown = tests.names[:limit]
-    lines = [line for name in shown for line in (f"  {look.safe(name)}", *reasons.get(name, ()))]
-    if shown and tests.total > len(shown):
-        lines.append(look.paint(f"  and {tests.total - len(shown):,} more", dim=True))
-    return ["", look.paint(f"{title}: {tests.total:,}", colour, bold=True), *lines]
+    failures = [suite.failing[name].failure if name in suite.failing else Failure(name) for name in tests.names]
+    rows = failure_fields(failures)[:limit] if limit else [row for each in failures for row in failure_fields([each])]
+    lines = [line for row in rows for line in (*row_lines(row, look, columns), *reasons.get(row["cases"][0], ()))]
+    return lines + more_line(tests.total - sum(row["count"] for row in rows), look) if rows else []
 
 
 def _changes(changes: Changes | None, look: Look) -> str:

@@ -3,6 +3,7 @@
 import re
 
 from clawd_wrap.base.text import plural, shorten
+from clawd_wrap.compare.causes import largest_cause
 from clawd_wrap.compare.result import Result, Tests
 from clawd_wrap.game.events import COMMIT
 from clawd_wrap.render.look import BLUE, GREEN, RED, YELLOW, Look
@@ -19,6 +20,7 @@ ASIDE = {
 
 _NAMES_SHOWN = 2
 _NAME_LENGTH = 40
+_MESSAGE_LENGTH = 70
 _CLASS = r"(?!\d)(?>(?:\w++\.)+)(?=\w++(?: ?\(| #| ?$))"
 _GO_PACKAGE = r"\S*?\.(?=(?:Test|Example|Fuzz|Benchmark)\w*+(?:/|$))"
 
@@ -38,7 +40,7 @@ def news(
     parts = [_headline(outcome, result, look, creature), ", ".join(_changes(result, look))]
     lead, command = _advice(result, look)
     advice = lead and f"{lead} {look.paint(command, bold=True)}"
-    parts += [_unloaded(outcome, result, look), advice]
+    parts += [_cause(outcome, result, look), _unloaded(outcome, result, look), advice]
     if holds_back(outcome, result):
         parts.append(look.paint(CUT_SHORT, dim=True))
     if result.paid_before and creature:
@@ -114,6 +116,16 @@ def _changes(result: Result, look: Look) -> list[str]:
         _tests(Tests(result.flaky, len(result.flaky)), "flaky", YELLOW, look),
     ]
     return [change for change in changes if change]
+
+
+def _cause(outcome: Outcome, result: Result, look: Look) -> str:
+    if result.event == "nothing" or not (cause := largest_cause(outcome.failures)):
+        return ""
+    size, place = len(cause.failures), cause.place
+    share = f"all {size:,}" if size == result.hp > 2 else "both" if size == result.hp else f"{size:,}"
+    where = f" ({shorten(place.file.rpartition('/')[2], _NAME_LENGTH)}:{place.line})" if place and place.line else ""
+    message = look.paint(look.safe(shorten(cause.message, _MESSAGE_LENGTH)), bold=True)
+    return f"{share} from {message}{look.paint(look.safe(where), dim=True)}"
 
 
 def _unloaded(outcome: Outcome, result: Result, look: Look) -> str:

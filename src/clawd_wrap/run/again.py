@@ -9,8 +9,10 @@ from collections.abc import Mapping, Sequence
 from clawd_wrap.base.errors import ClawdError
 
 
-def run_wrapped(argv: Sequence[str], cwd: str, *options: str, environment: Mapping[str, str] | None = None) -> int:
-    """The exit status, as a shell would give it."""
+def run_wrapped(
+    argv: Sequence[str], cwd: str, *options: str, environment: Mapping[str, str] | None = None, silent: bool = False
+) -> int:
+    """The exit status, as a shell would give it. If `silent`, it has no input and its output goes only to the log."""
     if not os.path.isdir(cwd):
         raise ClawdError(f"the folder {cwd} is gone")
     sys.stdout.flush()
@@ -18,7 +20,8 @@ def run_wrapped(argv: Sequence[str], cwd: str, *options: str, environment: Mappi
     command = [sys.executable, "-P", "-m", "clawd_wrap", "run", *options, "--", *argv]
     previous = signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is the child's to answer
     try:
-        status = subprocess.call(command, cwd=cwd, env=environment)
+        stream = subprocess.DEVNULL if silent else None
+        status = subprocess.call(command, cwd=cwd, env=environment, stdin=stream, stdout=stream, stderr=stream)
     finally:
         signal.signal(signal.SIGINT, previous)
     return status if status >= 0 else 128 - status

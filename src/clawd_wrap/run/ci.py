@@ -7,8 +7,10 @@ from itertools import islice
 
 from clawd_wrap.base import faults
 from clawd_wrap.base.environment import in_ci, under_claude
+from clawd_wrap.compare.causes import CauseGroup, group_by_cause, place_of
 from clawd_wrap.render.github_actions import annotation, job_summary
 from clawd_wrap.render.verdict import verdict_line
+from clawd_wrap.sdk.cause import Frame
 from clawd_wrap.settings import Settings
 from clawd_wrap.store.runs import RunRecord
 
@@ -40,12 +42,20 @@ def _append(path: str, summary: str) -> None:
 
 
 def _annotations(records: list[RunRecord]) -> Iterator[str]:
-    """What just broke comes first, since GitHub shows only a few."""
+    """One for each cause. What just broke comes first, since GitHub shows only a few."""
     for run in records:
         broke = {*run.result.broke.names, *run.result.new.names}
-        for failure in sorted(run.outcome.failures, key=lambda failure: failure.name not in broke):
-            if failure.file and failure.line and (file := _in_workspace(run, failure.file)):
-                yield annotation(run.boss, failure.name, file, failure.line)
+        for cause in sorted(_causes(run), key=lambda cause: broke.isdisjoint(cause.names)):
+            frames = (cause.place, Frame(cause.failures[0].file or "", cause.failures[0].line))
+            found = ((_in_workspace(run, place.file), place.line) for place in frames if place and place.line)
+            if where := next(((file, line) for file, line in found if file), None):
+                yield annotation(run.boss, cause, *where)
+
+
+def _causes(run: RunRecord) -> Iterator[CauseGroup]:
+    """Failures without a message have only their own places."""
+    for group in (*group_by_cause(run.outcome.unloaded), *group_by_cause(run.outcome.failures)):
+        yield from [group] if group.message else (CauseGroup("", place_of(one), (one,)) for one in group.failures)
 
 
 def _in_workspace(run: RunRecord, file: str) -> str | None:

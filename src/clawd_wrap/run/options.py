@@ -1,7 +1,7 @@
 """The options of `clawd run`, parsed by hand because importing click would delay the child."""
 
 _SWITCHES = {"--pty": ("pty", True), "--no-pty": ("pty", False), "--quiet": ("quiet", True), "-q": ("quiet", True)}
-_VALUED = {"--runner": "runner", "--report": "report"}
+_VALUED = {"--runner": "runner", "--report": "report", "--added": "added"}
 
 
 class Options:
@@ -22,6 +22,13 @@ class Options:
         self.runner = runner
         self.report = report
         self.nested = False
+        self.added = ""  # START:STOP, the words of `argv` that a rematch added for this once
+
+    def lasting_argv(self) -> tuple[str, ...]:
+        start, _, stop = self.added.partition(":")
+        if start.isdecimal() and stop.isdecimal():
+            return (*self.argv[: int(start)], *self.argv[int(stop) :])
+        return tuple(self.argv)
 
 
 def parse(arguments: list[str]) -> Options | None:

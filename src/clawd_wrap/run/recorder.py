@@ -124,8 +124,8 @@ class Recorder:
         self._records = records or self._records
 
     def _as_run(self, outcome: Outcome, ended_at: float) -> Run:
-        argv = tuple(self._options.argv)
-        run = Run(outcome, "wrapper", self._cwd, ended_at, shlex.join(argv), argv)._replace(
+        command, argv = shlex.join(self._options.argv), self._options.lasting_argv()
+        run = Run(outcome, "wrapper", self._cwd, ended_at, command, argv)._replace(
             duration=max(ended_at - self._cycle.started_at, 0),
             position=self._cycle.position,
             tips=self._cycle.tips,

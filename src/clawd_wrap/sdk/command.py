@@ -75,6 +75,8 @@ class Command(NamedTuple):
     """It starts other runners."""
     select: Callable[[Arguments], Selection | None] = Arguments.selection
     """The escape hatch: what the arguments ask to run, or None if they run no test."""
+    options_first: bool = False
+    """It takes no option after an operand."""
 
     @property
     def option_table(self) -> Mapping[str, Option]:
