@@ -59,13 +59,13 @@ def test_the_report_is_that_of_the_tests_own_package(case):
 def test_a_rerun_keeps_the_tags_and_what_is_for_the_binary():
     failure = Failure("m/a.TestA/[x]", unit="m/a")
     assert rerun("go test -tags db -run A ./... -args -big", failure) == [
-        r"go test -tags db -v -run=^TestA$/^\[x\]$ m/a -args -big"
+        r"go test -tags db -count=1 -v -run=^TestA$/^\[x\]$ m/a -args -big"
     ]
 
 
 def test_loose_files_are_rerun_as_files():
     failure = Failure("command-line-arguments.TestA", unit="command-line-arguments")
-    assert rerun("go test a_test.go", failure) == ["go test -v -run=^TestA$ a_test.go"]
+    assert rerun("go test a_test.go", failure) == ["go test -count=1 -v -run=^TestA$ a_test.go"]
 
 
 def red(text, command="go test ./..."):
@@ -127,7 +127,7 @@ def test_a_parent_that_dies_may_not_have_reached_its_subtests():
 def test_a_benchmark_fails_like_a_test(text):
     (failure,) = red(f"goos: linux\n{text}--- FAIL: BenchmarkA\n").failures
     assert (failure.name, failure.cause.message) == ("shop.BenchmarkA/s", "late")
-    assert rerun("go test -bench . ./...", failure) == ["go test -v -run=^$ -bench=^BenchmarkA$/^s$ shop"]
+    assert rerun("go test -bench . ./...", failure) == ["go test -count=1 -v -run=^$ -bench=^BenchmarkA$/^s$ shop"]
 
 
 TIME_OUT = """panic: test timed out after 1s
@@ -174,7 +174,7 @@ def test_a_time_out_fails_the_test_that_was_running(output):
 def test_a_package_that_does_not_load_says_why(output, message):
     (package,) = read(output).unloaded
     assert (package.name, package.cause[:2]) == ("shop", (message, (("a_test.go", 3),)))
-    assert rerun("go test ./...", package) == ["go test -v shop"]
+    assert rerun("go test ./...", package) == ["go test -count=1 -v shop"]
 
 
 def test_testify_gives_its_error():

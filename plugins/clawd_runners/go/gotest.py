@@ -78,6 +78,8 @@ def clawd_rematch(boss: str, invocation: Invocation, failures: Sequence[Failure]
         return None
     arguments, for_binary = split_at_args(Arguments.of(GO, invocation))
     start = [*invocation.argv[: invocation.arguments_at], *arguments.without_selection("-failfast", "-bench", "-v")]
+    if not arguments.has("-count"):
+        start.append("-count=1")  # or a flaky test's one pass would come from the cache ever after
     # Only -v names the tests that pass.
     return [
         [*start, "-v", *run, *(arguments.operands if package == _LOOSE_FILES else [package]), *for_binary]
