@@ -139,13 +139,12 @@ class Board(Screen[None], inherit_bindings=False):
 
     def _idle_actions(self, state: State) -> list[str]:
         entry, free = self.failures.chosen, not self.running
-        fails = entry is not None and entry.kind != "rewritten"
         useful = {
             "stop": not free,
             "back": self.zoomed,
             "zoom": not self.zoomed,
-            "rerun": free and fails,
-            "blame": free and fails,
+            "rerun": free and entry and entry.kind != "rewritten",
+            "blame": free and entry and entry.kind == "failing",
             "edit": entry,
             "verify": free and any(stored.fight.held for stored in state.work.suites.values()),
             "run_all": free and state.work.runs,

@@ -1,12 +1,12 @@
 """What there is to choose in the live view: causes, their tests, and the tests that were rewritten."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import NamedTuple
 
-from clawd_wrap.compare.causes import CauseGroup, group_by_cause
 from clawd_wrap.compare.parameters import folded
 from clawd_wrap.compare.result import Judgement
 from clawd_wrap.compare.suite import FailingTest
+from clawd_wrap.diagnose.why import Finding, findings_in
 from clawd_wrap.store.keys import SuiteKey
 from clawd_wrap.store.suites import StoredSuite
 
@@ -20,6 +20,7 @@ class Entry(NamedTuple):
     """The message, in the entry that opens a cause. A cause with only one test has no other entry."""
     name: str | None
     """The test, unless the entry stands for several."""
+    origin: str | None = None
     flaky: bool = False
     judgement: Judgement | None = None
 
@@ -27,20 +28,11 @@ class Entry(NamedTuple):
     def names(self) -> list[str]:
         return [test.name for test in self.tests]
 
-    @property
-    def origin(self) -> str | None:
-        origins = {test.origin for test in self.tests}
-        return origins.pop() if len(origins) == 1 else None
-
 
 def entries_of(suites: Mapping[SuiteKey, StoredSuite]) -> list[Entry]:
-    """For each suite what does not load, then the largest cause first. The rewritten tests come last."""
-    entries = []
-    for key, (suite, *_) in suites.items():
-        for kind, tests in (("unloaded", suite.unloaded), ("failing", suite.failing)):
-            for group in group_by_cause(test.failure for test in tests.values()):
-                for entry in _of_cause(Entry(kind, key, (), None, None), group, tests):
-                    entries.append(entry._replace(flaky=all(name in suite.flaky for name in entry.names)))
+    """In the order of `clawd why`. The rewritten tests come last."""
+    findings = findings_in({key: stored.suite for key, stored in suites.items()})
+    entries = [entry for finding in findings for entry in _of_cause(finding, suites[finding.key].suite.flaky)]
     return entries + [
         Entry("rewritten", key, (test,), judgement.reason, test.name, judgement=judgement)
         for key, stored in suites.items()
@@ -49,15 +41,18 @@ def entries_of(suites: Mapping[SuiteKey, StoredSuite]) -> list[Entry]:
     ]
 
 
-def _of_cause(blank: Entry, group: CauseGroup, known: Mapping[str, FailingTest]) -> Iterator[Entry]:
-    tests = [
-        blank._replace(tests=tuple(map(known.__getitem__, cases)), name=test) for test, cases in folded(group.names)
-    ]
-    if len(tests) == 1:
-        yield tests[0]._replace(cause=group.message)
-    else:
-        yield blank._replace(tests=tuple(map(known.__getitem__, group.names)), cause=group.message)
-        yield from tests
+def _of_cause(finding: Finding, flaky: Container[str]) -> list[Entry]:
+    kind, known = "failing" if finding.loads else "unloaded", {test.name: test for test in finding.tests}
+
+    def entry(names: Sequence[str], cause: str | None, name: str | None) -> Entry:
+        tests = [known[each] for each in names]
+        origin = finding._replace(tests=tests).origin
+        return Entry(kind, finding.key, tuple(tests), cause, name, origin, all(each in flaky for each in names))
+
+    rows = folded(known)
+    if len(rows) == 1:
+        return [entry(rows[0].cases, finding.message, rows[0].test)]
+    return [entry(finding.names, finding.message, None), *(entry(cases, None, test) for test, cases in rows)]
 
 
 def place_after_change(entries: Sequence[Entry], chosen: Entry | None, place: int) -> int:

@@ -25,6 +25,8 @@ class Command(NamedTuple):
     """Those after `clawd`."""
     folder: str
     environment: Mapping[str, str] | None = None
+    of_an_agent: str = ""
+    """The command that it replays, if only an agent's hook has seen that run."""
 
 
 class Job:

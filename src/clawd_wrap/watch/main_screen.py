@@ -25,6 +25,7 @@ from clawd_wrap.watch.widgets import Pane
 
 class MainScreen(Board):
     BINDINGS = [Binding(key.keys, key.action) for key in KEYS]  # noqa: RUF012 (Textual's own attribute)
+    _asked_about = ""
 
     def on_pane_clicked(self, click: Pane.Clicked) -> None:
         if click.pane is self.failures:
@@ -81,7 +82,7 @@ class MainScreen(Board):
 
     def action_rerun(self) -> None:
         with self._telling_errors():
-            self._start(commands.rerun(self._failing(), self.follower.folder))
+            self._start(commands.rerun(self._failing(), self.follower.state.work, self.follower.folder))
 
     def action_blame(self) -> None:
         with self._telling_errors():
@@ -125,6 +126,11 @@ class MainScreen(Board):
     def _start(self, command: Command) -> None:
         if self.running:
             raise ClawdError("a command is running; x stops it")
+        if command.of_an_agent not in ("", self._asked_about):
+            self._asked_about = command.of_an_agent
+            raise ClawdError(
+                f"press again to run `{command.of_an_agent}`; only an agent has run it"
+            )
         self.job = Job(command)
         self.action_page("Output")
 
