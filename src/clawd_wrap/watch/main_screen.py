@@ -128,9 +128,7 @@ class MainScreen(Board):
             raise ClawdError("a command is running; x stops it")
         if command.of_an_agent not in ("", self._asked_about):
             self._asked_about = command.of_an_agent
-            raise ClawdError(
-                f"press again to run `{command.of_an_agent}`; only an agent has run it"
-            )
+            raise ClawdError(f"press again to run `{command.of_an_agent}`; only an agent has run it")
         self.job = Job(command)
         self.action_page("Output")
 

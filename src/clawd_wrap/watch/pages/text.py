@@ -16,7 +16,7 @@ def paragraph(
 
 def output_rows(line: str, look: Look, cells: int) -> list[str]:
     """A line of a runner's output, which was kept without its colours. What does not fit hangs under its start."""
-    line = _fitted_rule(look.safe(line.rstrip()), cells)
+    line = _narrowed(look.safe(line.rstrip()), cells)
     colour = next((colour for starts, colour in _TINTS if line.startswith(starts)), None)
     text = line.lstrip(" ")
     indent = " " * min(len(line) - len(text), cells // 2 if look.width(line) > cells else cells)
@@ -32,10 +32,13 @@ def is_underline(line: str) -> bool:
     return bool(line.strip()) and not line.strip(" ^~")
 
 
-def _fitted_rule(line: str, cells: int) -> str:
+def _narrowed(line: str, cells: int) -> str:
     """The runner made it as wide as another terminal."""
-    if len(line) <= cells or not line.startswith(_RULES):
+    if len(line) <= cells:
         return line
+    if not line.startswith(_RULES):
+        start, gap, end = line.rpartition(" " * (len(line) - cells + 1))  # as before "[ 25%]"
+        return f"{start} {end}" if gap and start.strip() else line
     return f" {title} ".center(cells, line[0]).strip() if (title := line.strip(f"{line[0]} ")) else line[:cells]
 
 
