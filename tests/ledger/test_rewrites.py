@@ -30,7 +30,7 @@ def test_a_proof_pays_the_knockout_once(project, rewritten):
 
 def test_a_refutation_brings_the_boss_back_until_a_real_fix(project, rewritten):
     with writing() as db:
-        refute(db, rewritten, {X}, time.time())
+        refute(db, rewritten.key, [each.test for each in rewritten.held.rewrites if each.test.name == X], time.time())
         assert [(boss.hp, boss.max_hp) for boss in bosses.in_project(db, str(project))] == [(1, 2)]
         assert [each.test.name for tests in unsettled(db, str(project)) for each in tests.held.rewrites] == [Y]
     write_tests(project / "test_a.py", test_x="tax() == 20", test_y="fee()")

@@ -15,6 +15,11 @@ def test_the_news():
     assert news(outcome("x"), result, PLAIN, creature=False) == "3 fixed, 1 broke (test_tax), 2 still failing"
 
 
+def test_a_rewritten_test_comes_with_the_offer_to_verify():
+    line = news(outcome(), Result("fled", rewritten=some_tests(["t.py::test_tax"])), PLAIN)
+    assert line.endswith("to check the fix, run: clawd verify")
+
+
 def test_names_in_the_news_are_inert():
     line = news(outcome("x"), Result("fought", broke=some_tests(["\x1b]0;pwn\x07\u202e"])), PLAIN)
     assert line == r"1 broke (\x1b]0;pwn\x07\u202e)"

@@ -10,7 +10,7 @@ from clawd_wrap.cli.wrapping import wrap_output
 
 GROUPS = {
     "Fight": ("run", "status", "rematch", "watch", "demo"),
-    "Diagnose": ("why", "flaky"),
+    "Diagnose": ("why", "blame", "verify", "flaky"),
     "Ledger": ("last", "history", "scan", "detect"),
     "Repository": ("repo", "card"),
     "Pet": ("hatch", "pet", "whoami", "roster", "notes", "hide", "show"),
@@ -24,6 +24,7 @@ _SHARED_MODULES = {
     "agents": ("hook", "statusline", "mod"),
     "characters": ("gallery", "simulate"),
     "data": ("export", "import", "forget", "log"),
+    "experiments": ("blame", "verify"),
     "install": ("uninstall", "shell-init"),
     "opinion": ("ask", "memory", "usage"),
     "pet": ("whoami", "hide", "show", "card"),

@@ -71,15 +71,18 @@ def with_proof(fight: Fight, held: Held) -> Fight:
     return fight._replace(fixes=fixes, held=tuple(each for each in fight.held if each != held))
 
 
-def with_boss_back(fight: Fight, held: Held, suite: Suite, now: float) -> Fight:
-    """`suite` has some of its tests among the failing ones again."""
+def with_boss_back(fight: Fight, suite: Suite, now: float) -> Fight:
+    """`suite` has failing tests again. Their rounds lose their pay, and so does a K.O. that was held back."""
+    kept, resumed = [], None
+    for held in fight.held:
+        others = tuple(each for each in held.rewrites if each.test.name not in suite.failing)
+        if held.ko or others != held.rewrites:
+            held, resumed = Held(others, held.passed, fight=held.fight), held.fight or resumed
+        kept += [held] if others else []
     if not fight.is_out(now):
-        began_at, peak, fixes = held.fight or (now, 0, 0)
-        fight = Fight(peak, now, began_at, fixes, held=fight.held)
-    others = tuple(each for each in held.rewrites if each.test.name not in suite.failing)
-    rest = Held(others, held.passed, fight=held.fight)
-    kept = tuple(each for each in (rest if each == held else each for each in fight.held) if each.rewrites)
-    return fight._replace(peak=max(fight.peak, suite.hp), fought_at=now, held=kept)
+        began_at, peak, fixes = resumed or (now, 0, 0)
+        fight = Fight(peak, now, began_at, fixes)
+    return fight._replace(peak=max(fight.peak, suite.hp), fought_at=now, held=tuple(kept))
 
 
 def effect_of(result: Result) -> Effect:

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from clawd_wrap.compare.result import Result
+from clawd_wrap.compare.suite import FailingTest
 from clawd_wrap.game.fight import Held, effect_of, with_boss_back, with_proof
 from clawd_wrap.game.pet import DAY
 from clawd_wrap.ledger.payments import note_payment
@@ -46,12 +47,10 @@ def prove(db: Db, tests: Unsettled, now: float) -> Result:
     return result
 
 
-def refute(db: Db, tests: Unsettled, failing: Collection[str], now: float) -> None:
-    """Those named in `failing` are known to fail again. The others stay rewritten."""
-    _, key, held = tests
-    stored = suites.load(db, key)
-    back = {each.test.name: each.test for each in held.rewrites if each.test.name in failing}
-    if back and held in stored.fight.held:
-        cleared = {name: how for name, how in stored.suite.cleared.items() if name not in back}
-        suite = stored.suite._replace(failing={**back, **stored.suite.failing}, cleared=cleared)
-        suites.save(db, key, stored._replace(suite=suite, fight=with_boss_back(stored.fight, held, suite, now)))
+def refute(db: Db, key: SuiteKey, tests: Collection[FailingTest], now: float) -> int:
+    """They are known to fail again, as they last did. Others stay rewritten. Returns the boss's HP."""
+    stored, back = suites.load(db, key), {test.name: test for test in tests}
+    cleared = {name: how for name, how in stored.suite.cleared.items() if name not in back}
+    suite = stored.suite._replace(failing={**back, **stored.suite.failing}, cleared=cleared)
+    suites.save(db, key, stored._replace(suite=suite, fight=with_boss_back(stored.fight, suite, now)))
+    return suite.hp

@@ -118,6 +118,8 @@ def _caveats(run: RunRecord) -> list[str]:
         return [f"{GATED.capitalize()}."]
     if run.outcome.verdict == "crashed" and run.log and not (run.interrupted or run.outcome.unloaded):
         return ["It ended without a result; `clawd last --log` shows why."]
+    if run.result.rewritten and not holds_back(run.outcome, run.result):
+        return ["`clawd verify` runs the rewritten tests as they were."]
     return [f"{CUT_SHORT.capitalize()}."] if holds_back(run.outcome, run.result) else []
 
 

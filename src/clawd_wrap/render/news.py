@@ -168,7 +168,7 @@ def _names(tests: Tests, look: Look) -> str:
 def _advice(result: Result, look: Look) -> tuple[str, str]:
     """The words that lead to a command, and the command."""
     if not result.finish_with:
-        return "", ""
+        return ("to check the fix, run:", "clawd verify") if result.rewritten else ("", "")
     command = look.safe(shorten(result.finish_with, 120))
     if not result.hp:
         return "to finish, run:", command

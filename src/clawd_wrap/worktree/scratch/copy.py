@@ -46,8 +46,11 @@ def scratch_folder() -> Iterator[str]:
     """Only the user can read it. One that a killed clawd left behind goes too."""
     _remove_abandoned()
     temporary = tempfile.TemporaryDirectory(prefix=_PREFIX, ignore_cleanup_errors=True)
-    with temporary as folder, locked(Path(folder), fcntl.LOCK_EX):
-        yield os.path.realpath(folder)
+    try:
+        with temporary as folder, locked(Path(folder), fcntl.LOCK_EX):
+            yield os.path.realpath(folder)
+    finally:
+        temporary.cleanup()  # Ctrl-C may have come during the first attempt
 
 
 def _remove_abandoned() -> None:
