@@ -1,7 +1,7 @@
 import pytest
 
 from clawd_wrap.base.errors import ChoiceError
-from clawd_wrap.diagnose.naming import cases_of_one_test, completions, one_test, some_tests
+from clawd_wrap.diagnose.naming import cases_of_one_test, completions, one_test, shortest_name, some_tests
 
 NAMES = [
     "tests/test_cart.py::test_tax[1]",
@@ -92,3 +92,7 @@ def test_an_empty_name_fits_nothing():
 )
 def test_completion_offers_whole_names_or_their_last_parts(typed, offered):
     assert completions(typed, NAMES) == offered
+
+
+def test_the_shortest_name_is_qualified_only_where_it_must_be():
+    assert [shortest_name(NAMES[at], NAMES) for at in (1, 4)] == ["test_tax", "test_ship.py::test_total"]

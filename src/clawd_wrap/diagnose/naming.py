@@ -78,8 +78,10 @@ def completions(typed: str, names: Iterable[str]) -> list[str]:
 def shortest_name(name: str, names: list[str]) -> str:
     """The least that a user has to type for it, or for its cases together."""
     test = without_parameters(name)
-    for words in sorted(_tails(test), key=len):
-        if (found := matching(words, names)) and {without_parameters(each) for each in found} == {test}:
+    tails = sorted(_tails(test), key=len)
+    rivals = [other for other in names if tails[0] in other and not other.startswith(test)]
+    for words in tails:
+        if matching(words, [name, *rivals]) == [name]:
             return words
     return name
 
