@@ -27,7 +27,7 @@ class Language(NamedTuple):
 
 
 def _language(tests_pass: str, done: str, failure: str, doubt: str) -> Language:
-    return Language(*map(re.compile, (tests_pass, done, failure, doubt)))
+    return Language(re.compile(tests_pass), re.compile(done), re.compile(failure), re.compile(doubt))
 
 
 LANGUAGES = {
