@@ -34,11 +34,25 @@ async def test_from_a_failure_to_the_knockout_with_one_key_each(project, run_pyt
     run_pytest()
     async with watching(100, 50) as view:
         await view.shows("E       assert False", "your change", part="details")
+        await view.press("b")
+        await view.shows("shop.py:1", "Done.", part="details")
         write_shop(project / "test_shop.py", test_tax=True, test_label=True)
         await view.press("r")
         await view.shows("1 passed", "Done.", "No test is known to fail")
         await view.press("a")
         await view.shows("2 passed", "K.O.! PYTEST is beaten")
+
+
+@piloted
+async def test_a_rewritten_test_shows_its_change_and_is_verified(project, run_pytest):
+    write_tests(project / "test_shop.py", test_tax="1 + 1 == 3")
+    run_pytest()
+    write_tests(project / "test_shop.py", test_tax="1 + 1 == 2")
+    run_pytest()
+    async with watching(100, 40) as view:
+        await view.shows("1 rewritten", "assert 1 + 1 == 3", "assert 1 + 1 == 2", "v verify")
+        await view.press("v")
+        await view.shows("1 failing", part="failures")
 
 
 def test_what_it_starts_can_be_stopped_and_ends_with_it(project, run_pytest):
