@@ -21,7 +21,7 @@ def fighting(session):
 def test_a_missed_run_is_fought_toasted_and_told(session):
     reply = session.bash("pytest -q", RED, 1)
     assert reply["systemMessage"].startswith("PYTEST appears with 2 HP")
-    assert '2 failing ("test_cart.py::test_tax", "test_cart.py::test_total")' in context(reply)
+    assert '2 failing; "assert False" fails "test_cart.py::test_tax"; ' in context(reply)
     reply = session.bash("pytest -q", GREEN)
     assert "K.O." in reply["systemMessage"]
     assert context(reply).endswith("no known failure is left.")

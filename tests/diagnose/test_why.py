@@ -97,7 +97,7 @@ def test_every_display_folds_the_cases_and_gives_the_cause(shop, clawd):
     assert (row["test"], row["count"], row["message"], row["line"]) == ("test_shop.py::test_tax", 300, MESSAGE, 2)
     assert clawd("last", "test_tax[299]").stdout.splitlines() == [MESSAGE, "  at shop.py:2"]
     assert f"300 from {MESSAGE} (shop.py:2)" in news(run.outcome, run.result, Look(colour=False))
-    assert f'{json.dumps(MESSAGE)} at "shop.py:2" fails "test_tax[0]" and 299 more' in facts_of(run)
+    assert f'{json.dumps(MESSAGE)} at "shop.py:2" fails "test_shop.py::test_tax[0]" and 299 more' in facts_of(run)
     assert f"**300 tests**: `{MESSAGE}` at `shop.py:2`" in job_summary(run.outcome, run.result, creature=False)
 
 

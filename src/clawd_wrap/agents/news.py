@@ -12,7 +12,6 @@ from clawd_wrap.ledger.last import with_every_cause
 from clawd_wrap.pet.display import news_of
 from clawd_wrap.pet.scene import load_scene
 from clawd_wrap.render.look import Look, look_for
-from clawd_wrap.render.news import short_name
 from clawd_wrap.settings import load_settings
 from clawd_wrap.store import Db, runs
 from clawd_wrap.store.runs import RunRecord
@@ -82,7 +81,7 @@ def _names(tests: Tests, explained: set[str]) -> str:
 
 
 def _cause(group: CauseGroup) -> str:
-    test, others = quoted(short_name(group.failures[0].name)), len(group.failures) - 1
+    test, others = quoted(group.failures[0].name), len(group.failures) - 1
     place = group.place and group.place.line and f"{group.place.file[-_PATH_LENGTH:]}:{group.place.line}"
     victims = f"{test} and {others} more" if others else test
     return f"{quoted(group.message, _MESSAGE_LENGTH)}{f' at {quoted(place)}' if place else ''} fails {victims}"
