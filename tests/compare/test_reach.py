@@ -129,10 +129,11 @@ def test_a_test_that_failed_among_the_last_failures_is_not_one_that_is_deselecte
     assert arena.run(under=under, passed=6, narrowed=True, code=Code(picks={"a": True})).fixed.names == ("a",)
 
 
-def test_a_filter_from_outside_the_project_makes_nothing_vanish(arena):
-    arena.run("a", passed=5)
+@pytest.mark.parametrize("sign", [{"narrowed": True, "snapshot": "edited"}, {"snapshot": "red"}])
+def test_a_filter_from_outside_the_project_makes_nothing_vanish(arena, sign):
+    arena.run("a", passed=5, snapshot="red")
     for _ in range(2):
-        assert arena.run(passed=2, narrowed=True, code=Code(tests_changed=False)).unconfirmed.names == ("a",)
+        assert arena.run(passed=2, code=Code(tests_changed=False), **sign).unconfirmed.names == ("a",)
 
 
 def test_a_test_that_the_configuration_may_leave_out_is_not_confirmed(arena):

@@ -142,6 +142,33 @@ def test_a_deleted_file_is_no_longer_one_that_does_not_load(repository):
     assert enter_now(repository, outcome(), selection=Selection(("other",))).result.unloaded == ()
 
 
+def test_a_test_that_passed_only_under_a_filter_breaks(repository):
+    enter_now(repository, outcome(passed=1), selection=Selection(filters=("-k=test_x",)))
+    edit(repository, "BUG = 1")
+    result = enter_now(repository, outcome("tests/test_a.py::test_x", "tests/test_a.py::test_y")).result
+    assert (result.broke.names, result.revealed.total) == (("tests/test_a.py::test_x",), 1)
+
+
+def test_a_fix_pays_once_though_each_branch_edits_more_beside_it(repository):
+    paid = []
+    for branch in ("one", "other"):
+        git(repository, "switch", "-f", "-c", branch, "main")
+        edit(repository, "BUG = 1\n#\nNAME = None")
+        commit_all(repository)
+        enter_now(repository, outcome("a"))
+        edit(repository, f"BUG = 0\n#\nNAME = {branch!r}")
+        paid.append(enter_now(repository, outcome(passed=6)).result.xp)
+    assert paid == [60, 0]
+
+
+def test_a_pass_under_edits_that_a_fork_lacks_does_not_make_its_failure_a_break(repository):
+    edit(repository, "FIXED = 1")
+    enter_now(repository, outcome(passed=6))
+    commit_all(repository)
+    git(repository, "switch", "-c", "other", "HEAD~")
+    assert enter_now(repository, outcome("a")).result.revealed.names == ("a",)
+
+
 def test_a_fork_of_a_fork_is_the_same_work(repository):
     enter_now(repository, outcome("a"))
     for name in ("first", "second"):

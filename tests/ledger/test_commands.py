@@ -35,6 +35,11 @@ def test_a_dry_run_passes_no_test():
     assert typed.outcome.verdict == run_with({"SPEC_OPTS": "--dry-run"}, listed).outcome.verdict == "empty"
 
 
+def test_a_script_that_stashes_around_its_tests_is_set_aside():
+    argv = ("sh", "-c", "git stash; pytest; git stash pop")
+    assert with_invocation(Run(outcome(), "wrapper", "/shop", 0, argv=argv), []).aside == "stashed"
+
+
 def test_advice_undoes_the_variable_that_narrowed_the_run(project):
     enter_run(run_with({}, outcome("a"), project, 1))
     result = enter_run(run_with({"PYTEST_ADDOPTS": "-m fast"}, outcome(), project, 2)).result

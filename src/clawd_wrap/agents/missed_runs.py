@@ -9,7 +9,7 @@ from clawd_wrap.agents.events import ShellCommand
 from clawd_wrap.base.environment import is_disabled
 from clawd_wrap.base.secrets import mask_command
 from clawd_wrap.cmdline.detect import detect_line
-from clawd_wrap.ledger.commands import with_environment, with_invocation
+from clawd_wrap.ledger.commands import detour, with_environment, with_invocation
 from clawd_wrap.ledger.places import Place, locate
 from clawd_wrap.ledger.run import Run
 from clawd_wrap.ledger.snapshots import snapshot_since
@@ -48,7 +48,7 @@ class MissedRuns:
             duration = now - command.started_at if command.is_timed and not command.background else None
             shared = shared._replace(duration=duration, snapshot=self._snapshot())
         found = (with_invocation(shared._replace(outcome=outcome), own) for outcome, own in self._missed())
-        return [with_environment(run._replace(aside=_detour(command.line)), os.environ) for run in found]
+        return [with_environment(run._replace(aside=detour(command.line)), os.environ) for run in found]
 
     def _trace(self) -> set[int]:
         """The places of the invocations that ran under the wrapper."""
@@ -189,19 +189,6 @@ def _may_show_other_output(line: str) -> bool:
 
 def _only_filters_follow(line: str) -> bool:
     return _keeps_the_end(line) and not re.search(r"[;\n]|&&|\|\|", line.partition("|")[2].strip())
-
-
-def _detour(line: str) -> str:
-    """The hook comes too late to see the code of `git stash; pytest; git stash pop`, or of another branch."""
-    verbs = re.findall(r"\bgit (stash (?:pop|apply)\b|stash\b(?! (?:list|show|drop))|checkout(?! --)|switch)", line)
-    if "stash" in verbs[:-1] and verbs[-1].startswith("stash ") and _runs_tests_before(line, f"git {verbs[-1]}"):
-        return "stashed"
-    moves = [verb for verb in verbs if verb in ("checkout", "switch")]
-    return "elsewhere" if len(moves) > 1 and _runs_tests_before(line, f"git {moves[-1]}") else ""
-
-
-def _runs_tests_before(line: str, last_words: str) -> bool:
-    return not detect_line(line[line.rindex(last_words) :])
 
 
 def _keeps_the_end(line: str) -> bool:

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from clawd_wrap.compare.evidence import Lookups, SuiteRun
-from clawd_wrap.compare.reach import leaves_out
+from clawd_wrap.compare.reach import leaves_out, options_of
 from clawd_wrap.compare.selections import covers, holds, same_suite
 from clawd_wrap.compare.suite import Attempt, Seen, Suite
 from clawd_wrap.sdk.outcome import Failure
 from clawd_wrap.sdk.selection import Selection
+
+_FILTERS_READ = 5
 
 
 class Arrival(NamedTuple):
@@ -63,7 +65,34 @@ def sort_arrivals(suite: Suite, run: SuiteRun, failures: Sequence[Failure], look
                 seen and not _is_back(suite, failure, seen, lookups) and (not doubtful or failure.name in suite.cleared)
             ):
                 arrivals[failure.name] = Arrival("broke", seen)
+    unexplained = [each for each in failures if arrivals.get(each.name, Arrival("revealed")).kind != "broke"]
+    arrivals |= _passed_under_a_filter(suite, run, unexplained, lookups)
     return {failure.name: arrivals.get(failure.name, Arrival("revealed")) for failure in failures}
+
+
+def _passed_under_a_filter(
+    suite: Suite, run: SuiteRun, failures: list[Failure], lookups: Lookups
+) -> dict[str, Arrival]:
+    """A green run of one test or a pattern passed what it must have picked, though it named nothing."""
+    broke: dict[str, Arrival] = {}
+    for selection, attempt in list(suite.attempts.items())[-_FILTERS_READ:]:
+        if selection.filters and _is_green(attempt) and _has_the_same_tests(selection, attempt, run):
+            unseen = [each for each in failures if each.name not in suite.cleared]
+            picked = lookups.picked_under(selection, unseen) if unseen else {}
+            chosen = [each for each in unseen if picked.get(each.name)]
+            existed = lookups.existed(chosen, attempt.seen.snapshot) if chosen else {}
+            broke |= {name: Arrival("broke", attempt.seen) for name, was_there in existed.items() if was_there}
+    return broke
+
+
+def _is_green(attempt: Attempt) -> bool:
+    return attempt.finished and not (attempt.failed or attempt.skipped or attempt.shifting)
+
+
+def _has_the_same_tests(selection: Selection, attempt: Attempt, run: SuiteRun) -> bool:
+    """An option such as `-m slow` may bring in tests that the configuration kept from the earlier run."""
+    brings_more = attempt.narrowed and not run.shifting and not options_of(run.selection) <= options_of(selection)
+    return attempt.folder == run.folder and same_suite(selection, run.selection) and not brings_more
 
 
 def _is_back(suite: Suite, test: Failure, seen: Seen, lookups: Lookups) -> bool:

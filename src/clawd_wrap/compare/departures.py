@@ -71,8 +71,7 @@ class Departures:
         newly_skipped = max((run.outcome.skipped or 0) - earlier.skipped, 0)
         deleted = max(len(self.removed) - newly_skipped, 0)
         is_short = fewer_tests(suite, run) > deleted
-        # The runner says that it left tests out, and neither the command nor the project asked for that.
-        is_filtered = is_short and run.outcome.narrowed and lookups.tests_changed(earlier.seen.snapshot) is False
+        is_filtered = is_short and self._is_filtered_from_outside(earlier, lookups)
         if is_filtered or (not run.clean and (is_short or self._skipped_the_rest(earlier, unproven, lookups))):
             self._set(unproven, "open")
             self.stopped = bool(unproven or suite.unnamed)
@@ -88,6 +87,12 @@ class Departures:
         if self._run.code_to_come:
             self._set(self.named("fixed"), "open")
         self.removed, self.lost = [], 0
+
+    def _is_filtered_from_outside(self, earlier: Attempt, lookups: Lookups) -> bool:
+        """Tests were left out, and nothing in the project can have asked for that."""
+        run, then = self._run, earlier.seen.snapshot
+        is_same_code = then is not None and then == run.seen.snapshot
+        return is_same_code or (run.outcome.narrowed and lookups.tests_changed(then) is False)
 
     def _skipped_the_rest(self, earlier: Attempt, unproven: list[str], lookups: Lookups) -> bool:
         """Some runners count what a failure kept from running as skipped. Only a snapshot tells that from an edit."""

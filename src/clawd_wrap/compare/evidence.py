@@ -77,6 +77,10 @@ class Lookups:
         """Whether the run's filters must have picked each test, or cannot have."""
         return {}
 
+    def picked_under(self, selection: Selection, failures: Sequence[Failure]) -> Mapping[str, bool]:
+        """The same for another command in the run's folder."""
+        return {}
+
     def judge(self, tests: Sequence[FailingTest]) -> Mapping[str, Judgement]:
         """What became of each test since the snapshot on which it last failed."""
         return {}

@@ -124,7 +124,7 @@ def _may_be_deselected(suite: Suite, run: SuiteRun, test: FailingTest) -> bool:
     """A test that has only ever run under `-m slow` may be one that the configuration leaves out."""
     if not run.outcome.narrowed:
         return False
-    return not any(_options(_lasting(suite, each)) <= _options(run.selection) for each in test.selections)
+    return not any(options_of(_lasting(suite, each)) <= options_of(run.selection) for each in test.selections)
 
 
 def _lasting(suite: Suite, failed_under: Selection) -> Selection:
@@ -134,5 +134,5 @@ def _lasting(suite: Suite, failed_under: Selection) -> Selection:
     return failed_under._replace(filters=()) if is_only_shifting else failed_under
 
 
-def _options(selection: Selection) -> set[str]:
+def options_of(selection: Selection) -> set[str]:
     return {word.partition("=")[0] for word in selection.filters if word.startswith("-")}

@@ -110,10 +110,13 @@ class Branches:
         return Suite()
 
     def _holds_here(self, suite: Suite) -> bool:
-        """Failures that were seen with uncommitted edits say nothing of a checkout that lacks those edits."""
+        """Results that were seen with uncommitted edits say nothing of a checkout that lacks those edits."""
         location, commit, then = self._position.location, self._position.commit or "", suite.latest.snapshot
-        if not (suite.hp or suite.unloaded) or not then or not (edits := set(self._edits(suite.latest) or ())):
+        is_red = suite.hp or suite.unloaded
+        if not (then and (is_red or suite.latest.commit == commit) and (edits := set(self._edits(suite.latest) or ()))):
             return True
+        if not is_red:  # further edits of the same files are what may break a test
+            return not edits.isdisjoint(self._edits(Seen(snapshot=self._snapshot, commit=commit)) or ())
         lacking = edits.intersection(uncommitted_paths(location, commit, then) or ())
         differing = changed_paths(location, then, self._snapshot) if self._snapshot else None
         return not lacking or (differing is not None and lacking.isdisjoint(differing))

@@ -1,11 +1,13 @@
 """What the command behind an outcome asked to run, by its words and by its environment."""
 
+import re
 import shlex
 from collections.abc import Mapping, Sequence
 
 from clawd_wrap.base.secrets import mask_command
 from clawd_wrap.base.text import shorten
 from clawd_wrap.cmdline.declarations import commands_of
+from clawd_wrap.cmdline.detect import detect_line
 from clawd_wrap.ledger.run import Run
 from clawd_wrap.sdk.command import Arguments, Command
 from clawd_wrap.sdk.outcome import Outcome
@@ -18,6 +20,8 @@ def with_invocation(run: Run, invocations: Sequence[Invocation]) -> Run:
     """`run` with the selection and folder of its command. What cannot be told clears nothing but its like."""
     if not invocations and _asks_for_no_tests(run, run.argv):
         run = _as_empty(run)
+    if aside := next(filter(None, map(detour, run.argv)), ""):  # a script for `sh -c`
+        run = run._replace(aside=aside)
     own = [invocation for invocation in invocations if invocation.boss == run.outcome.boss]
     candidates = own or [invocation for invocation in invocations if invocation.launcher] or invocations
     asked = {(invocation.selection, invocation.folder) for invocation in candidates}
@@ -36,6 +40,19 @@ def with_environment(run: Run, environment: Mapping[str, str]) -> Run:
             if environment.get(name) and f"{name}=" not in run.command and assignment not in run.narrowed_by:
                 run = _with_variable(run, command, name, environment[name], assignment)
     return run
+
+
+def detour(line: str) -> str:
+    """No snapshot shows the code of `git stash; pytest; git stash pop`, or of another branch."""
+    verbs = re.findall(r"\bgit (stash (?:pop|apply)\b|stash\b(?! (?:list|show|drop))|checkout(?! --)|switch)", line)
+    if "stash" in verbs[:-1] and verbs[-1].startswith("stash ") and _runs_tests_before(line, f"git {verbs[-1]}"):
+        return "stashed"
+    moves = [verb for verb in verbs if verb in ("checkout", "switch")]
+    return "elsewhere" if len(moves) > 1 and _runs_tests_before(line, f"git {moves[-1]}") else ""
+
+
+def _runs_tests_before(line: str, last_words: str) -> bool:
+    return not detect_line(line[line.rindex(last_words) :])
 
 
 def is_shifting(boss: str, selection: Selection) -> bool:

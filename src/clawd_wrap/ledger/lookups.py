@@ -19,6 +19,7 @@ from clawd_wrap.ledger.places import Place
 from clawd_wrap.ledger.run import Run
 from clawd_wrap.ledger.snapshots import snapshot_now
 from clawd_wrap.sdk.outcome import Failure, Outcome
+from clawd_wrap.sdk.selection import Selection
 from clawd_wrap.store.keys import SuiteKey
 from clawd_wrap.store.masking import masked_lines
 from clawd_wrap.testcode.paths import Role, role_of
@@ -42,10 +43,13 @@ class CodeLookups(Lookups):
         self._judged: dict[tuple[str, str], Judgement] = {}
 
     def picked(self, failures: Sequence[Failure]) -> Mapping[str, bool]:
+        return self.picked_under(self._run.selection, failures)
+
+    def picked_under(self, selection: Selection, failures: Sequence[Failure]) -> Mapping[str, bool]:
         from clawd_wrap.registry.plugins import plugins_for
 
         boss, folder = self._run.outcome.boss or "", os.path.relpath(self._place.folder, self._place.root)
-        return plugins_for(boss).selected(boss, self._run.selection, folder, failures) or {}
+        return plugins_for(boss).selected(boss, selection, folder, failures) or {}
 
     def judge(self, tests: Sequence[FailingTest]) -> Mapping[str, Judgement]:
         keys = {test.name: (test.name, test.failed.snapshot or "") for test in tests}

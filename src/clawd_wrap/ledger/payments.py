@@ -10,7 +10,7 @@ from clawd_wrap.compare.suite import FailingTest, Seen
 from clawd_wrap.game.pet import DAY
 from clawd_wrap.store import Db, documents, suites
 from clawd_wrap.store.keys import SuiteKey
-from clawd_wrap.worktree.changes import changed_paths, hunks, uncommitted_paths
+from clawd_wrap.worktree.changes import Hunk, changed_paths, hunks, uncommitted_paths
 from clawd_wrap.worktree.position import Location
 
 _KIND = "paid fixes"
@@ -86,17 +86,14 @@ def _is_same_edit(location: Location, *edits: tuple[str | None, str | None]) -> 
     paths = [set(changed_paths(location, *span) or ()) for span in spans]
     if len(spans) < 2 or not (shared := sorted(paths[0] & paths[1])[:_FILES_COMPARED]):
         return False
-    one, other = (_changed_lines(location, *span, shared) for span in spans)
-    return bool(one and other) and (one <= other or other <= one)
+    ours, theirs = ({_changed_lines(hunk) for hunk in hunks(location, *span, shared) or ()} for span in spans)
+    one, other = ({line for lines in edit for line in lines} for edit in (ours, theirs))
+    return bool(one and other) and (one <= other or other <= one or not ours.isdisjoint(theirs))
 
 
-def _changed_lines(location: Location, red: str, green: str, paths: list[str]) -> set[tuple[str, bool, bytes]]:
-    return {
-        (hunk.path, is_new, line.strip())
-        for hunk in hunks(location, red, green, paths) or ()
-        for is_new, lines in ((False, hunk.old_lines), (True, hunk.new_lines))
-        for line in lines
-    }
+def _changed_lines(hunk: Hunk) -> frozenset[tuple[str, bool, bytes]]:
+    sides = ((False, hunk.old_lines), (True, hunk.new_lines))
+    return frozenset((hunk.path, is_new, line.strip()) for is_new, lines in sides for line in lines)
 
 
 def _tell_nested_suites(db: Db, key: SuiteKey, project: str, fixed: Sequence[FailingTest]) -> None:

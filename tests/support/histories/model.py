@@ -69,7 +69,7 @@ class Model:
         self._runs = []
         self._counted = defaultdict(list)
         """The runs that each line's set is made of."""
-        self._forked_from = defaultdict(list)
+        self._forked_from, self._fixed_on = defaultdict(list), defaultdict(set)
         self._exact = set()
         """The numbers of the runs that left no doubt."""
         self._sets, self._unloaded, self._forks, self._paid = {}, {}, {}, {}
@@ -178,7 +178,8 @@ class Model:
             self._check_arrivals(run, said, before, earlier[-1])
 
     def _check_arrivals(self, run, said, before, last):
-        require(said["new"] & (last.passed | last.failed), f"run {last.number} ran these, so they are not new")
+        if last.finished and last.command.flag != "--lf" and not last.failed and not last.session.named("skipped"):
+            require((said["new"] | said["revealed"]) & last.passed, f"run {last.number} passed these, so they broke")
         if last.is_whole:
             arrived = run.failed - before - said["flaky"]
             require((arrived & last.passed) ^ said["broke"], f"by run {last.number}, these are wrong about breaking")
@@ -232,6 +233,8 @@ class Model:
         if result.event == "ko":
             require(run.session.exit or after or result.unloaded, "that is no K.O.")
         earlier = self._counted[run.line]
+        for test in said["fixed"]:
+            self._fixed_on[test].add(run.line)
         fixes = {
             test: (red.code.line(test), run.code.line(test))
             for red in earlier
@@ -244,13 +247,14 @@ class Model:
             self._paid |= dict.fromkeys(fixes.values(), run.line)
         if self._is_settled(run) and earlier and run.is_whole and not run.failed and not run.rebasing:
             last = earlier[-1]
-            is_own_work = all(self._is_first_sight(run, test) for test in said["fixed"])
+            is_own_work = all(self._is_own_work(run, test) for test in said["fixed"])
             if last.failed and said["fixed"] == self._sets[run.line] and is_own_work:
                 require(result.event != "ko", "that is a K.O.")
 
-    def _is_first_sight(self, run, test):
-        """Its fix is in no code that an earlier run tested."""
-        return all(other.code.line(test) != run.code.line(test) for other in self._runs) and run.is_edited
+    def _is_own_work(self, run, test):
+        """Its fix is in no code that an earlier run tested, and no other line has fixed the test."""
+        is_new = run.is_edited and all(other.code.line(test) != run.code.line(test) for other in self._runs)
+        return is_new and self._fixed_on[test] <= {run.line}
 
     def _check_origins(self, run, result, failing):
         for test, known in failing.items():
