@@ -137,6 +137,12 @@ def test_tryfirst_and_trylast_decide_who_answers(load):
     assert excerpt_from(load(c=last, d=plain, e=excerpt("tryfirst=True", "return ['first']"))) == ["first"]
 
 
+def test_a_plugin_overrules_the_report_that_a_reader_kept(load):
+    answers = {"a": excerpt("", "return ['mine']"), "b": excerpt("trylast=True", "return ['last']")}
+    assert load(b=answers["b"]).excerpt("ODD", Failure("a"), [], ["kept"]) == ["kept"]
+    assert load(**answers).excerpt("ODD", Failure("a"), [], ["kept"]) == ["mine"]
+
+
 def test_wrappers_of_both_styles_nest_and_a_broken_one_is_skipped(load):
     loaded = load(
         plain=excerpt("tryfirst=True", "return [boss]"),

@@ -60,9 +60,8 @@ def failure_lines(run: RunRecord, failures: Sequence[Failure]) -> list[str]:
 
 def _report(boss: str, failure: Failure, log: list[str], kept: str) -> list[str]:
     """What the reader kept is whole even if the log was cut."""
-    if kept:
-        return [inert(line.expandtabs()) for line in kept.split("\n")]
-    return installed().excerpt(boss, failure, log) or lines_naming(failure.name, log) + _cause_lines(failure)
+    report = [inert(line.expandtabs()) for line in kept.split("\n")] if kept else []
+    return installed().excerpt(boss, failure, log, report) or lines_naming(failure.name, log) + _cause_lines(failure)
 
 
 def _cause_lines(failure: Failure) -> list[str]:

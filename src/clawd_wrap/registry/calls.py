@@ -44,12 +44,16 @@ def through(
 
 
 def first_answer(
-    ordered: Sequence[pluggy.HookImpl], hook: str, check: Callable[[Any], Any], arguments: Mapping[str, Any]
+    ordered: Sequence[pluggy.HookImpl],
+    hook: str,
+    check: Callable[[Any], Any],
+    arguments: Mapping[str, Any],
+    default: object = None,
 ) -> Any:
     """One that fails, or whose answer `check` refuses, is named and skipped."""
     if not ordered:
-        return None
-    first, others = ordered[0], functools.cache(lambda: first_answer(ordered[1:], hook, check, arguments))
+        return default
+    first, others = ordered[0], functools.cache(lambda: first_answer(ordered[1:], hook, check, arguments, default))
     try:
         if is_wrapper(first):
             answer = through(first, hook, [others], arguments)

@@ -103,8 +103,13 @@ class Plugins:
     def rematch(self, boss: str, invocation: Invocation, failures: Sequence[Failure]) -> list[list[str]] | None:
         return self._first("clawd_rematch", _commands, boss=boss, invocation=invocation, failures=failures)
 
-    def excerpt(self, boss: str, failure: Failure, lines: Sequence[str]) -> list[str] | None:
-        return self._first("clawd_excerpt", _texts, boss=boss, failure=failure, lines=lines)
+    def excerpt(self, boss: str, failure: Failure, lines: Sequence[str], kept: Sequence[str] = ()) -> list[str] | None:
+        """The report that a reader `kept` stands for the built-in answers, so an installed plugin overrules it."""
+        hook, arguments = "clawd_excerpt", {"boss": boss, "failure": failure, "lines": lines}
+        asked = [one for one in self._implementations(hook) if not kept or _comes_before_built_ins(one)]
+        with _silenced():
+            answer: list[str] | None = calls.first_answer(asked, hook, _texts, arguments, list(kept) or None)
+        return answer
 
     def selected(
         self, boss: str, selection: Selection, folder: str, failures: Sequence[Failure]
@@ -169,6 +174,10 @@ class Plugins:
         with _silenced():
             answer: T | None = calls.first_answer(self._implementations(hook), hook, check, arguments)
         return answer
+
+
+def _comes_before_built_ins(one: pluggy.HookImpl) -> bool:
+    return calls.is_wrapper(one) or not (one.trylast or one.plugin_name.startswith(f"{BUILT_IN}."))
 
 
 def _listed(hook: str, answer: Any) -> list[Any]:
