@@ -36,6 +36,12 @@ def test_each_whole_day_away_is_charged_once():
     assert (has_left(EGG, 7 * DAY - 1), has_left(EGG, 7 * DAY)) == (False, True)
 
 
+@pytest.mark.parametrize(("true_time", "hp"), [(HOUR, 80), (2.5 * DAY, 60), (5 * DAY - 2 * HOUR, 40)])
+def test_a_clock_that_jumps_ahead_and_back_costs_only_the_days_that_passed(true_time, hp):
+    back = apply(apply(EGG, events.VISIT, 5 * DAY), events.VISIT, true_time)
+    assert (back.hp, apply(back, events.VISIT, true_time).hp) == (hp, hp)
+
+
 def test_a_clock_set_back_and_corrected_costs_nothing():
     pet = apply(lay(1, 30 * DAY), events.VISIT, 0)
     assert apply(pet, events.VISIT, 30 * DAY).hp == 80

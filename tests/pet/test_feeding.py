@@ -10,12 +10,12 @@ from clawd_wrap.store import writing
 NOW = 1_700_000_000
 
 
-@pytest.mark.parametrize(("jump", "hp"), [(400 * DAY, 80), (5 * DAY, 30), (-400 * DAY, 80)])
-def test_after_a_jump_and_back_the_pet_is_there_and_time_runs(jump, hp):
+@pytest.mark.parametrize("jump", [400 * DAY, 5 * DAY, -400 * DAY])
+def test_after_a_jump_and_back_the_pet_is_there_and_time_runs(jump):
     with writing() as db:
         seed = feed(db, "p", [Effect(xp=7, hatches=True)], NOW).after.seed
         feed(db, "p", [events.VISIT], NOW + jump)
         assert load_scene(db, "p", load_settings(), NOW + 60).pet.seed == seed
         back = feed(db, "p", [events.VISIT], NOW + 60).after
-        assert (back.seed, back.xp, back.hp, back.status, back.hatched_at) == (seed, 7, hp, "active", NOW)
-        assert feed(db, "p", [events.VISIT], NOW + 2.5 * DAY).after.hp == hp - 20
+        assert (back.seed, back.xp, back.hp, back.status, back.hatched_at) == (seed, 7, 80, "active", NOW)
+        assert feed(db, "p", [events.VISIT], NOW + 2.5 * DAY).after.hp == 60

@@ -44,6 +44,9 @@ class Pet(NamedTuple):
     topic_at: float = 0
     latest_at: float = 0
     """What `seen_at` was before the clock last went back."""
+    away_since: float = 0
+    """When the last absence of a day or more began."""
+    hp_lost_away: int = 0
 
     @property
     def level(self) -> int:
@@ -112,8 +115,23 @@ def grown(pet: Pet, now: float) -> Pet:
 
 def hungered(pet: Pet, now: float) -> Pet:
     """The pet after its whole days away. Only a visit stores this, so no day is charged twice."""
-    days = max(int(_time_away(pet, now) // DAY), 0)
-    return pet._replace(hp=_clamp(pet.hp - HP_PER_DAY_AWAY * days))
+    away = _time_away(pet, now)
+    if away < DAY:
+        return _refunded(pet, now)
+    lost = min(_hunger(away), pet.hp)
+    return pet._replace(hp=pet.hp - lost, away_since=now - away, hp_lost_away=lost)
+
+
+def _refunded(pet: Pet, now: float) -> Pet:
+    """A clock that goes back into the last absence was ahead, and the days that never passed cost nothing."""
+    if not pet.away_since - CLOCK_SLACK <= now < pet.seen_at - CLOCK_SLACK:
+        return pet
+    due = min(_hunger(now - pet.away_since), pet.hp_lost_away)
+    return pet._replace(hp=_clamp(pet.hp + pet.hp_lost_away - due), hp_lost_away=due)
+
+
+def _hunger(seconds: float) -> int:
+    return HP_PER_DAY_AWAY * max(int(seconds // DAY), 0)
 
 
 def has_left(pet: Pet, now: float) -> bool:
@@ -121,7 +139,7 @@ def has_left(pet: Pet, now: float) -> bool:
 
 
 def called_back(pet: Pet, now: float) -> Pet:
-    return pet._replace(status="active", hp=FRESH_HP, seen_at=now)
+    return pet._replace(status="active", hp=FRESH_HP, seen_at=now, hp_lost_away=0)
 
 
 def _clamp(hp: int) -> int:

@@ -67,7 +67,7 @@ def left_by_mistake(db: Db, successor: Pet, now: float) -> Pet | None:
     pet = Pet(**fields) if fields else None
     if pet is None or pet.status != "left" or has_left(pet, now):
         return None
-    return pet._replace(status="active", hp=hp)
+    return pet._replace(status="active", hp=hp, hp_lost_away=0)
 
 
 def new_egg(db: Db, now: float) -> Pet:

@@ -166,4 +166,4 @@ def _checked_pet(fields: dict[str, Any]) -> Pet:
     )
     if not valid:
         raise ValueError(f"the pet {pet.name!r} has an impossible value")
-    return pet._replace(reaction="", topic="", topic_at=0, latest_at=0)
+    return pet._replace(reaction="", topic="", topic_at=0, latest_at=0, away_since=0, hp_lost_away=0)
