@@ -8,7 +8,8 @@ import pytest
 
 from clawd_wrap.agents import model_requests, session_state
 from clawd_wrap.agents.claude import heartbeat, transcript
-from clawd_wrap.store import writing
+from clawd_wrap.agents.hook import respond
+from clawd_wrap.store import documents, reading, writing
 from tests.support.claude import PAYLOADS
 from tests.support.hooks import Session, configure, scene
 
@@ -151,3 +152,14 @@ def test_the_functions_are_appended_once_and_only_on_their_route(session, tmp_pa
         session.send("session-start-startup", rewrites=rewrites)
     assert file.read_text().splitlines()[0] == "export THEIRS=1"
     assert file.read_text().count("function clawd_call") == (not rewrites)
+
+
+@pytest.mark.parametrize(("settings", "left"), [("", None), ("logs = flase", "kept")])
+def test_nothing_lapses_while_the_settings_cannot_be_read(session, settings, left):
+    configure(settings)
+    with writing() as db:
+        documents.put(db, "chat rules", "old", "kept", lapses_at=1)
+    for chore in respond(json.dumps(session.payload("stop")).encode(), route="").chores:
+        chore()
+    with reading() as db:
+        assert documents.get(db, "chat rules", "old") == left

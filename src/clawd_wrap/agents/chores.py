@@ -6,6 +6,7 @@ from clawd_wrap.agents.adapter import Session
 from clawd_wrap.agents.events import Answered, Event, Reply, SessionStarted
 from clawd_wrap.agents.reminders import remind_later
 from clawd_wrap.pet.notes import recount_in_background_if_due
+from clawd_wrap.settings import load_settings
 from clawd_wrap.store import writing
 from clawd_wrap.store.pruning import prune_documents
 
@@ -15,7 +16,8 @@ def due(session: Session, events: Sequence[Event], reply: Reply) -> Iterator[Cal
         yield lambda: remind_later(session)
     if any(isinstance(event, SessionStarted | Answered) for event in events):
         yield recount_in_background_if_due
-        yield lambda: _prune(session.now)
+        if not load_settings().problems:
+            yield lambda: _prune(session.now)
 
 
 def _prune(now: float) -> None:
