@@ -6,6 +6,7 @@ clawd_loaded_in=$PWD
 # Whether the command in the arguments ends a background job. The subshell keeps the caller's BASH_REMATCH.
 function clawd_ends_job {
   [ "${BASH_SUBSHELL:-${ZSH_SUBSHELL:-0}}" != 0 ] || return 1
+  local clawd_depth="${BASH_SUBSHELL-}" clawd_process="${BASHPID-}"
   if [ -n "${ZSH_VERSION-}" ]; then (clawd_ends_zsh_job "$@"); else (clawd_ends_bash_job "$@"); fi 2>/dev/null
 }
 
@@ -26,12 +27,13 @@ function clawd_ends_bash_job {
   if [ -n "$caller" ]; then
     text=$(clawd_read_line "${BASH_SOURCE[4]}" "${BASH_LINENO[3]}") || text=$(typeset -f "$caller")
   elif [[ -z $text && $- == *i* ]]; then
+    if clawd_is_simple_job "$@"; then return 0; fi
     text=$(HISTTIMEFORMAT='' builtin history 1)
     # The history leaves out a line that starts with a space, so the subshell must also look like this line's.
     [[ $text == *'&'* ]] && clawd_is_in_background || return 1
     # An interactive bash turns aliases off in a compound job. A simple one may come from an alias or a variable.
     if shopt -q expand_aliases; then
-      [[ $text == *[\(\|\`]* ]] || return 0
+      [[ $text == *[\(\|\`]* || $text == *eval* ]] || return 0
     else
       [[ $text == *[\(\|]* || $text == *'&&'* ]] || return 1
     fi
@@ -39,11 +41,19 @@ function clawd_ends_bash_job {
   clawd_is_followed_by_ampersand "$text" "$@"
 }
 
+# Needs no history. The DEBUG trap sees a simple command just before its job starts, and never sees a compound one.
+# Such a job is one subshell deep, keeps aliases on, and leads its process group.
+function clawd_is_simple_job {
+  [[ $clawd_depth == 1 && ${_clawd_begun-} == "${!-}:"*"$1"* && $_clawd_begun != *eval* ]] &&
+    shopt -q expand_aliases && clawd_is_in_background "$clawd_process"
+}
+
+# [LEADER]: of the process group.
 function clawd_is_in_background {
   local group='' foreground=''
   IFS=' ' read -r _ _ _ _ group _ _ foreground _ </proc/self/stat ||
     IFS=' ' read -r group foreground <<<"$(command sh -c 'exec ps -o pgid= -o tpgid= -p $$')"
-  [ "$group" != "$foreground" ]
+  [[ $group != "$foreground" && $group == "${1-$group}" ]]
 }
 
 # FILE NUMBER: that line, with those that a backslash joins to it.

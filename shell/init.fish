@@ -62,7 +62,7 @@ end
 
 function clawd_define
     for name in $argv
-        command -q -- $name; and not functions -q -- $name; or continue
+        command -q -- $name; and not functions -q -- $name; and not contains -- $name $clawd_spared; or continue
         function $name --inherit-variable name --description 'Sends test runs through clawd'
             set -l argv $name $argv
             set -el name
@@ -128,6 +128,24 @@ function _clawd_preexec --on-event fish_preexec
         clawd_scan
     end
 end
+
+# A script has no such event, and config.fish is read for every script. So the words of its jobs get no function.
+function _clawd_words_of_jobs
+    set -l words
+    if test -r /proc/$fish_pid/cmdline
+        set words (string split0 </proc/$fish_pid/cmdline)
+    else if command -q ps
+        set words (command ps -ww -o args= -p $fish_pid)
+        set -a words (string split ' ' -- $words[1])[2..]
+    end
+    set -l script (path filter -fr -- $words[2..] /)[1]
+    set -l text
+    test -n "$script"; and read -zn 200000 text <$script
+    string replace -a \\\n ' ' -- $words $text | string split ';' | string split \n |
+        string match -er -- '(?<![&>|])&(?![&>|])|\btype +(?:-p|--path)' | string match -ra -- '[\w.+-]+'
+end
+set -g clawd_spared
+status is-interactive; or set clawd_spared (_clawd_words_of_jobs)
 
 function _clawd_complete
     set -lx COMP_WORDS (commandline -cp)

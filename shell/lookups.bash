@@ -1,7 +1,9 @@
 # shellcheck shell=bash disable=SC2034,SC2154 # prompt.sh and aside.sh share the variables
 # A DEBUG trap notices a change of PATH, and takes our functions away for a command that looks a program up.
+# It also notes the latest job and the simple command that begins, for background.sh.
 function _clawd_before {
   local line=" $1" first="${1%% *}"
+  _clawd_begun="${!-}:$1"
   if [[ ${PATH-} != "$_clawd_path" ]]; then _clawd_rescan; fi
   # The trap does not run inside the user's own functions. Those of prompts and completions start with an underscore.
   if [[ $first == [!_-]* ]] && typeset -f "$first" >/dev/null; then line+=" $(typeset -f "$first")"; fi

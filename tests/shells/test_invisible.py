@@ -66,6 +66,29 @@ def test_a_typed_background_job_is_the_program_itself(sh, npm, project):
     assert (project / "own").read_text() == (project / "told").read_text()
 
 
+@pytest.mark.parametrize("shell", ["bash"], indirect=True)
+@pytest.mark.parametrize("setting", ["set +o history", "HISTCONTROL=ignorespace"])
+def test_a_job_that_is_not_in_the_history_is_the_program_itself(shell, npm, project, setting):
+    shell.need_traps()
+    with shell.terminal() as terminal:
+        terminal.type(f"set -u; {setting}; alias serve='npm start'\n")
+        for job in ("npm start >>own &", "serve >>own &", "PORT=$(echo 1) npm start >>own &"):
+            terminal.type(f" {job}\n wait; echo pid $! >>told\n")
+        jobs = ("{ %s; } &", "eval '%s' &", "echo $(%s) &", "cat <(%s) &", "cat <(%s)", "npm ci | { %s; } &", "(%s)")
+        terminal.type("".join(f" npm ci; {job % 'npm ci; echo >>kept'}\n wait\n" for job in jobs))
+        terminal.type("echo done $((6 * 7))\n")
+        terminal.expect("done 42")
+    assert (project / "own").read_text() == (project / "told").read_text()
+    assert (project / "kept").read_text() == "\n" * len(jobs)
+
+
+@pytest.mark.parametrize("shell", ["fish"], indirect=True)
+def test_a_job_in_a_fish_script_does_not_wait(shell, project):
+    shell.add("npm", "pytest")
+    (project / "bin" / "npm").write_text("#!/bin/sh\nexec sleep 600\n")
+    assert shell.lines("npm \\\n start &\nkill $last_pid; and pytest 2>&1") == ["wrapped pytest <>"]
+
+
 @pytest.mark.parametrize("shell", ["fish"], indirect=True)
 def test_a_job_in_the_users_fish_function_does_not_wait(shell, project):
     shell.add("npm")

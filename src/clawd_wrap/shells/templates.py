@@ -81,9 +81,12 @@ def _words(grouped: dict[Program, list[str]], dialect: Sh) -> Iterator[str]:
 
 
 def _unshadowed(branches: list[Branch]) -> Iterator[Branch]:
-    """Without the patterns that an earlier branch already matches."""
+    """Without the patterns that an earlier one already matches."""
     earlier: list[str] = []
     for globs, body in branches:
-        if left := [glob for glob in globs if not any(fnmatchcase(glob, other) for other in earlier)]:
+        start = len(earlier)
+        for glob in globs:
+            if not any(fnmatchcase(glob, other) for other in earlier):
+                earlier.append(glob)
+        if left := earlier[start:]:
             yield left, body
-        earlier += left
