@@ -42,3 +42,9 @@ def test_the_values_of_secret_variables():
     values = secret_values(environment | {"DB_PASSWORD": "postgres"}, "pytest --secret s3cr3t!")
     text = hide("line-one\r\nline-two xhunter22 true /nowhere s3cr3t! test_postgres postgres", values)
     assert text == "[redacted]\r\n[redacted] x[redacted] true /nowhere [redacted] test_postgres [redacted]"
+
+
+def test_a_value_that_a_runner_shortened_is_hidden():
+    text = "assert 'Zk81mQ7pW2xv...Rt55uYbn03Lq' == 'Zk8...' ... Zk81mQ7 ..."
+    hidden = "assert '[redacted]...[redacted]' == 'Zk8...' ... Zk81mQ7 ..."
+    assert hide(text, ["Zk81mQ7pW2xvAAAAAAAAAAAARt55uYbn03Lq"]) == hidden

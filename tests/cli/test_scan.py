@@ -77,3 +77,11 @@ def test_a_report_that_cannot_be_read_is_named(clawd, project):
     alone = clawd("scan", "boost.xml")
     assert alone.returncode == 1
     assert all("cannot read boost.xml: <TestLog> is not a format" in result.stderr for result in (beside, alone))
+
+
+def test_the_secrets_of_a_logs_commands_are_neither_shown_nor_kept(clawd, project):
+    output = b"$ export DB_PASSWORD=hunter11\n" + pytest_output(["a[hunter11]", "a[hunter22]-x"])
+    (project / "log").write_bytes(github("pytest --token hunter22", output, 1))
+    asked = ("scan log", "scan log --json", "last --json", "last --log", "export")
+    said = [clawd(*command.split()).stdout for command in asked]
+    assert all("[redacted]" in text and "hunter" not in text for text in said)

@@ -3,7 +3,7 @@
 import functools
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 MARK = "[redacted]"
 
@@ -81,14 +81,38 @@ def secret_values(environment: Mapping[str, str], command: str = "") -> list[str
     return [line for line in lines if len(line) >= _SHORTEST]
 
 
-def hide(text: str, values: Iterable[str]) -> str:
+def hide(text: str, values: Collection[str]) -> str:
     """A plain word or a short value goes only where it stands alone: a password "postgres" leaves test_postgres."""
     for value in sorted(values, key=len, reverse=True):
         if value in text and is_distinctive(value):
             text = text.replace(value, MARK)
         elif value in text and value not in MARK:
             text = re.sub(rf"(?<![A-Z_a-z]){re.escape(value)}(?!\w)", MARK, text)
+    for value in filter(is_distinctive, values if "..." in text else ()):
+        text = _hide_ends(text, value)
     return text
+
+
+def ends_of(value: str) -> tuple[str, str]:
+    """A text that has neither holds nothing of the value that `hide` would take out."""
+    return value[:_SHORTEST], value[-_SHORTEST:]
+
+
+def _hide_ends(text: str, value: str) -> str:
+    """Runners shorten a long value to its start and its end, with dots between."""
+    start, end = ends_of(value)
+    if start not in text and end not in text:
+        return text
+    pieces = text.split("...")
+    for place, piece in enumerate(pieces):
+        if place + 1 < len(pieces) and start in piece[-len(value) :]:
+            size = next((n for n in range(len(value), _SHORTEST - 1, -1) if piece.endswith(value[:n])), 0)
+            piece = piece[:-size] + MARK if size else piece
+        if place and end in piece[: len(value)]:
+            size = next((n for n in range(len(value), _SHORTEST - 1, -1) if piece.startswith(value[-n:])), 0)
+            piece = MARK + piece[size:] if size else piece
+        pieces[place] = piece
+    return "...".join(pieces)
 
 
 def is_distinctive(value: str) -> bool:

@@ -1,5 +1,6 @@
 """Reading saved logs and reports."""
 
+import functools
 import json
 import os
 import shutil
@@ -13,6 +14,7 @@ from typing import IO
 import click
 
 from clawd_wrap.base.errors import ClawdError
+from clawd_wrap.base.secrets import mask_command
 from clawd_wrap.cli.screen import Screen, json_option, open_screen, warn_of
 from clawd_wrap.ledger.logs import RunLog
 from clawd_wrap.ledger.recording import enter
@@ -24,6 +26,7 @@ from clawd_wrap.pet.display import after_run
 from clawd_wrap.render.look import Look
 from clawd_wrap.render.scan import progress_line, run_lines, total_line
 from clawd_wrap.store import writing
+from clawd_wrap.store.masking import without_values
 
 _PATIENCE = 0.3
 _PAUSE = 0.1
@@ -82,12 +85,13 @@ def scan_command(files: tuple[str, ...], line: str, exit_code: int | None, as_js
     log = Log(line, exit_code, raw=saved.feed, keep=text.feed)
     for path in files or ["-"]:
         saved.close_file(_read(log, path, path if len(files) > 1 else "", screen))
-    runs = log.finish()
+    runs = _without_secrets(log.finish(), text)
     unread = [f"cannot read {name or next(iter(files), 'standard input')}: {why}" for name, why in log.unread.items()]
     if unread and not runs:
         raise ClawdError(unread[0])
     warn_of(f"{problem}; so nothing here counts as a pass" for problem in unread)
-    click.echo(_json(runs, line, exit_code, list(log.unread)) if as_json else "\n".join(_view(runs, screen)))
+    shown = _as_shown(runs)
+    click.echo(_json(shown, line, exit_code, list(log.unread)) if as_json else "\n".join(_view(shown, screen)))
     if runs and not dry_run:
         news = _record(runs, saved, text, screen)
         if not as_json:
@@ -107,6 +111,17 @@ def _read(log: Log, path: str, job: str, screen: Screen) -> float:
     except (ClawdError, OSError) as error:
         reason = error.strerror if isinstance(error, OSError) else error
         raise ClawdError(f"cannot read {'standard input' if path == '-' else path}: {reason or error}") from error
+
+
+def _without_secrets(runs: list[LoggedRun], text: RunLog) -> list[LoggedRun]:
+    """A secret that one command is given may show in the output of another."""
+    values = text.learn_secrets(run.call.line for run in runs)
+    return [run._replace(outcome=without_values(run.outcome, values)) for run in runs]
+
+
+def _as_shown(runs: list[LoggedRun]) -> list[LoggedRun]:
+    masked = functools.cache(mask_command)
+    return [run._replace(call=run.call._replace(line=masked(run.call.line))) for run in runs]
 
 
 def _json(runs: list[LoggedRun], line: str, exit_code: int | None, unread: list[str]) -> str:

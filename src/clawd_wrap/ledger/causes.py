@@ -20,7 +20,7 @@ def with_lasting_causes(run: Run, place: Place) -> Outcome:
     messages = list({each.cause.message for each in (*outcome.failures, *outcome.unloaded) if each.cause})
     if not messages:
         return outcome
-    masked = dict(zip(messages, masked_lines(messages, run.command), strict=True))
+    masked = dict(zip(messages, masked_lines(messages), strict=True))
 
     def lasting(failure: Failure) -> Failure:
         if (cause := failure.cause) is None:

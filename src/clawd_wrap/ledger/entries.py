@@ -65,16 +65,17 @@ class Entry:
             run = run._replace(position=None, snapshot=None, tips=None)
         self.position = run.position or position_at(place.location)
         self.key = keys.key_at(self.position, run.outcome.boss or "", place.root)
-        run = run.masked()
+        typed, run = run.command, run.masked()
         self.run = run._replace(
             outcome=rebase_outcome(_with_gate_apart(run), place), selection=rebase_selection(run.selection, place)
         )
-        self._lookups = CodeLookups(self.run, place)
+        # It masks the lines of rewritten tests, so it must know the secrets of the command.
+        self._lookups = CodeLookups(self.run._replace(command=typed), place)
         self.commits: RecentCommits | None = None
 
     def prepare(self, patience: float) -> None:
         run, key = self.run, self.key
-        save_reports(run.log, [*run.outcome.failures, *run.outcome.unloaded], run.command)
+        save_reports(run.log, [*run.outcome.failures, *run.outcome.unloaded])
         self.run = run._replace(outcome=with_lasting_causes(run, self.place))
         with reading(patience=patience) as db:
             self._stamp, own = suites.stamp(db, key), suites.load(db, key)

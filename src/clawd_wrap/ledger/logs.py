@@ -6,12 +6,12 @@ import re
 import time
 import zlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from clawd_wrap.base.files import write_atomically
 from clawd_wrap.base.folders import state_path
-from clawd_wrap.base.secrets import hide, secret_values
+from clawd_wrap.base.secrets import ends_of, hide, secret_values
 from clawd_wrap.game.pet import DAY
 from clawd_wrap.pet.projects import work_tree
 from clawd_wrap.sdk.outcome import Failure
@@ -23,6 +23,8 @@ LOGS_KEPT_IN_ALL = 1000
 
 _REPORTS = ".reports"
 _HEAD_SHARE = 8
+_ECHOED_COMMAND = rb"(?m)^(?:[^\s$]{0,200}\$|\+{1,9}|export) (.{1,4000})"
+_COMMANDS_READ = 200
 _NAME = r"[0-9]{10,20}-(?:[0-9a-f]{8})?[0-9a-f]{4}\.log"  # the time, the project, and chance
 
 
@@ -36,12 +38,20 @@ class RunLog:
         self._limit = settings.whole("log_limit_kb") * 1024 if settings.flag("logs") else 0
         self._kept = bytearray()
         self._dropped = 0
+        self._learnt: list[str] = []
 
     def feed(self, data: bytes) -> None:
         if self._limit:
             self._kept += data
             if len(self._kept) > 2 * self._limit:
                 self._trim()
+
+    def learn_secrets(self, commands: Iterable[str]) -> list[str]:
+        """For a saved log: hides those of these commands, and of the others that it shows. Returns their values."""
+        echoed = map(os.fsdecode, re.findall(_ECHOED_COMMAND, bytes(self._kept))[:_COMMANDS_READ])
+        lines = list(dict.fromkeys([*commands, *echoed]))[:_COMMANDS_READ]
+        self._learnt = list({value for line in lines for value in secret_values({}, line)})[:_COMMANDS_READ]
+        return self._learnt
 
     def save(self) -> str | None:
         """Write what was fed since the last call, and return the log's name."""
@@ -61,7 +71,7 @@ class RunLog:
         return name
 
     def _masked(self) -> bytes:
-        values = secret_values(os.environ, self._command)
+        values = [*secret_values(os.environ, self._command), *self._learnt]
         if not self._dropped:
             return _hidden(self._kept, values)
         cut = self._limit // _HEAD_SHARE
@@ -85,14 +95,14 @@ def read_log(name: str | None) -> bytes | None:
         return None
 
 
-def save_reports(log: str | None, failures: Sequence[Failure], command: str) -> None:
-    """Beside the log, which may have been cut, and within the same limit."""
+def save_reports(log: str | None, failures: Sequence[Failure]) -> None:
+    """Those of a masked run. Beside the log, which may have been cut, and within the same limit."""
     reports = [(each.name, each.cause.report) for each in failures if each.cause and each.cause.report]
     if not (log and reports):
         return
-    values, room, lines = secret_values(os.environ, command), load_settings().whole("log_limit_kb") * 1024, []
+    room, lines = load_settings().whole("log_limit_kb") * 1024, []
     for name, report in reports:
-        line = json.dumps([name, hide(report, values)]) + "\n"
+        line = json.dumps([name, report]) + "\n"
         if (room := room - len(line)) < 0:
             break
         lines.append(line)
@@ -124,7 +134,7 @@ def _remove(name: str) -> None:
 
 def _hidden(output: bytearray, values: list[str]) -> bytes:
     data = bytes(output)
-    present = [value for value in values if os.fsencode(value) in data]
+    present = [value for value in values if any(os.fsencode(end) in data for end in ends_of(value))]
     return os.fsencode(hide(os.fsdecode(data), present)) if present else data
 
 

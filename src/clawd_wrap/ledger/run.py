@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from clawd_wrap.base.environment import in_ci
 from clawd_wrap.base.secrets import mask_command
 from clawd_wrap.sdk.outcome import Outcome
 from clawd_wrap.sdk.selection import Selection
@@ -51,8 +52,10 @@ class Run(NamedTuple):
 
     def masked(self) -> "Run":
         """With no secret left, but in what a replay needs: `argv` and `variables`."""
+        command = mask_command(self.command)
         return self._replace(
-            command=mask_command(self.command),
+            command=command,
+            argv=() if command != self.command and in_ci() else self.argv,  # a CI store travels in caches
             narrowed_by=tuple(map(mask_command, self.narrowed_by)),
             selection=masked_selection(self.selection, [self.command]),
             outcome=masked_outcome(self.outcome, self.command),

@@ -38,7 +38,7 @@ def run_from(fields: dict[str, Any]) -> RunRecord:
     return RunRecord(
         **{name: fields[name] for name in (*_UNCHANGED, "new_level", "hatched")},
         outcome=masked_outcome(decode_outcome(fields["outcome"]), command),
-        result=_result_from(fields["result"], name_masker(command) or str),
+        result=_result_from(fields["result"], name_masker(command)),
         selection=masked_selection(decode_selection(fields["selection"]), [command]),
         command=mask_command(command),
         argv=tuple(fields["argv"]),
@@ -77,7 +77,7 @@ def _result_from(fields: dict[str, Any], masked: Callable[[str], str]) -> Result
 
 def _suite_from(body: dict[str, Any], latest: Seen) -> Suite:
     commands = [fields["command"] for _, fields in body["attempts"]]
-    masked, paid = name_masker("; ".join(commands)) or str, set(body.get("paid", ()))
+    masked, paid = name_masker("; ".join(commands)), set(body.get("paid", ()))
 
     def selection(fields: list[Any]) -> Selection:
         return masked_selection(decode_selection(fields), commands)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from clawd_wrap.base.secrets import MARK, hide, is_distinctive, mask, mask_command, mask_urls, secret_values, secrets_in
-from clawd_wrap.sdk.outcome import Outcome
+from clawd_wrap.sdk.outcome import Failure, Outcome
 from clawd_wrap.sdk.selection import DEFAULT_TARGET, Selection
 
 # Where a name's parameters or title begin. What comes before is spelt in the source, and identifies the test there.
@@ -32,10 +32,23 @@ def masked_selection(selection: Selection, commands: Sequence[str]) -> Selection
 
 
 def masked_outcome(outcome: Outcome, command: str) -> Outcome:
-    if not (masked := name_masker(command)):
+    return without_values(outcome, secret_values(os.environ, command))
+
+
+def without_values(outcome: Outcome, values: list[str]) -> Outcome:
+    """Takes them out of the tests' names, and of the failures' messages and reports."""
+    if not values:
         return outcome
+    masked = _name_masker(list(filter(is_distinctive, values)))
+
+    def masked_failure(failure: Failure) -> Failure:
+        if cause := failure.cause:
+            cause = cause._replace(message=hide(cause.message, values), report=hide(cause.report, values))
+        return failure._replace(name=masked(failure.name), cause=cause)
+
     return outcome._replace(
-        failures=tuple(failure._replace(name=masked(failure.name)) for failure in outcome.failures),
+        failures=tuple(map(masked_failure, outcome.failures)),
+        unloaded=tuple(map(masked_failure, outcome.unloaded)),
         passed_names=frozenset(map(masked, outcome.passed_names)),
         skipped_names=frozenset(map(masked, outcome.skipped_names)),
         unreached=tuple(map(masked, outcome.unreached)),
@@ -43,22 +56,24 @@ def masked_outcome(outcome: Outcome, command: str) -> Outcome:
     )
 
 
-def masked_lines(texts: list[str], command: str) -> list[str]:
+def masked_lines(texts: list[str], command: str = "") -> list[str]:
     """Single lines of a run's output or of its source."""
     values = secret_values(os.environ, command)
     together = mask(hide("\n".join(texts), values)).split("\n")  # many times quicker than each by itself
     return together if len(together) == len(texts) else [mask(hide(text, values)) for text in texts]
 
 
-def name_masker(command: str) -> Callable[[str], str] | None:
-    """A secret gets into a test's name as a parameter. None if there is no secret."""
-    values = _distinctive_values(command)
+def name_masker(command: str) -> Callable[[str], str]:
+    """A secret gets into a test's name as a parameter."""
+    return _name_masker(_distinctive_values(command))
 
+
+def _name_masker(values: list[str]) -> Callable[[str], str]:
     def masked(name: str) -> str:
         free = re.search(_FREE_TEXT, name) if any(value in name for value in values) else None
         return name[: free.end()] + hide(name[free.end() :], values) if free else name
 
-    return masked if values else None
+    return masked
 
 
 def _distinctive_values(command: str) -> list[str]:
