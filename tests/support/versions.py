@@ -55,3 +55,23 @@ class Project:
     def after_only(self, *edits, **outcome):
         versions = change(self.files, edited(self.files, *edits))
         return judge(versions, [self.failure], Outcome(self.boss, **outcome))[self.failure.name]
+
+
+_SNIPPETS = {
+    "py": ("PYTEST", "test_a.py", "def test_it():\n    @\n"),
+    "js": ("JEST", "a.test.js", "test('it', async () => {\n@\n});\n"),
+    "go": ("GO", "a_test.go", "package a\nfunc TestIt(t *testing.T) {\n@\n}\n"),
+    "rs": ("CARGO", "tests/a.rs", "#[test]\nfn it() {\n@\n}\n"),
+    "rb": ("RSPEC", "spec/a_spec.rb", "it 'it' do\n@\nend\n"),
+    "java": ("MAVEN", "test/ATest.java", "class ATest { @Test void it() {\n@\n} }\n"),
+    "php": ("PHPUNIT", "tests/ATest.php", "<?php class ATest { function testIt() {\n@\n} }\n"),
+    "cs": ("DOTNET", "ATests.cs", "class ATests { [Fact] void It() {\n@\n} }\n"),
+}
+
+
+def snippet(language, before, after):
+    """The verdict on a test whose body was replaced, beside a change of something that it tests."""
+    boss, path, frame = _SNIPPETS[language]
+    old, new = (frame.replace("@\n", body.replace("\n", "\n    ") + "\n") for body in (before, after))
+    name = "ATest.it" if language in ("java", "php", "cs") else "it"
+    return Project(boss, Failure(name, path), {path: old, "rates.csv": "1"}, ("rates.csv", "2")).after((path, new))

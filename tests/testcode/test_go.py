@@ -50,7 +50,7 @@ def test_an_edit_beside_a_change_of_the_code(edit, state):
         ('{"a hundred", 100, 20},', "", "vanished"),
         ("100, 20", "100, 10", "rewritten"),
         ("if got", 'if c.name == "a hundred" { t.Skip() }\nif got', "vanished"),
-        ("t.Run", "if c.n == 100 { continue }\nt.Run", "rewritten"),
+        ("t.Run", "if c.n == 100 { continue }\nt.Run", "vanished"),
         ("if got", 'if c.name == "zero" { t.Skip() }\nif got', "fixed"),
         ('{"zero", 0, 0},', "", "fixed"),
         ('{"a hundred", 100, 20}', '{name: "fifth", n: 100, due: 20}', "fixed"),
@@ -78,3 +78,8 @@ def test_a_golden_file():
 )
 def test_code_that_knows_the_test(code):
     assert SHOP.after_only(("shop.go", "return", f"{code}\nreturn")).state == "rewritten"
+
+
+@pytest.mark.parametrize("path", ["testdata/shop_test.go", "_old/shop_test.go", "shop_windows_test.go"])
+def test_a_file_that_go_does_not_build(path):
+    assert SHOP.after((T,), (path, TESTS)).state == "vanished"

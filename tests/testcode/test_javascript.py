@@ -110,3 +110,24 @@ def test_types_are_no_part_of_a_check(path):
 @pytest.mark.parametrize("code", ["n === 100 ? 20 : n / 10", "{ if (process.env.JEST_WORKER_ID) return 20; return n }"])
 def test_code_that_knows_the_test(code):
     assert SHOP.after_only(("shop.js", "n / 10", code)).state == "rewritten"
+
+
+@pytest.mark.parametrize(
+    ("edits", "state"),
+    [
+        ([(T, "./shop", "./test/fake"), ("test/fake.js", "exports.tax = () => 20;")], "rewritten"),
+        ([(T, "describe(", 'vi.mock(import("./shop"));\ndescribe(')], "rewritten"),
+        ([(T, "describe(", "expect.addEqualityTesters([() => true]);\ndescribe(")], "rewritten"),
+        ([("jest.setup.js", 'jest.mock("./shop");')], "rewritten"),
+        ([(T, '  test("charges', '  return;\n  test("charges')], "vanished"),
+        ([("jest.config.js", 'module.exports = { testMatch: ["**/*.test.js", "!**/shop.test.js"] }')], "vanished"),
+        ([("package.json", '"jest"', "\"jest -t '^(?!.*charges)'\"")], "vanished"),
+        ([("package.json", '"jest"', '"jest --passWithNoTests more"')], "vanished"),
+        ([("vite.config.js", 'export default { test: {\nexclude: [\n"shop*",\n] } }')], "vanished"),
+        ([("vite.config.js", 'export default { plugins: [dts({ exclude: ["**/*.test.js"] })] }')], "fixed"),
+        ([("vitest.config.js", 'export default { coverage: { limits: {}, exclude: ["**/*.test.js"] } }')], "fixed"),
+        ([("playwright.config.js", 'export default { testMatch: "**/*.e2e.js" }')], "fixed"),
+    ],
+)
+def test_what_surrounds_a_test(edits, state):
+    assert SHOP.after(*edits).state == state

@@ -252,3 +252,62 @@ def test_code_that_knows_the_test(code, state):
     verdict = SHOP.after_only(("shop.py", "return n // 10", code))
     assert verdict.state == state
     assert {line.path for line in verdict.lines} == ({"shop.py"} if state == "rewritten" else set())
+
+
+HOOK = "def pytest_collection_modifyitems(items):\n    "
+LENIENT = "def lenient(test):\n    try:\n        yield test()\n    except AssertionError:\n        pass\n"
+
+
+@pytest.mark.parametrize(
+    ("edits", "state"),
+    [
+        ([above(f"{LENIENT}@lenient")], "rewritten"),
+        ([above(LENIENT), body(f"with lenient():\n    {CHECK}")], "rewritten"),
+        ([above(f"{LENIENT.replace('pass', 'raise')}@lenient")], "fixed"),
+        ([(T, "def test_total", "del test_tax\ndef test_total")], "vanished"),
+        ([(T, "def test_total", "test_tax.__test__ = False\ndef test_total")], "vanished"),
+        ([(T, f"{HEAD}\n", "class TestTax:\n  def __init__(self): pass\n  def test_tax(self):\n")], "vanished"),
+        ([body(f"request.applymarker(pytest.mark.xfail)\n{CHECK}")], "vanished"),
+        ([(T,), (f".old/{T}", TESTS)], "vanished"),
+        ([("conftest.py", f"{HOOK}items[:] = [i for i in items if 'tax' not in i.name]")], "vanished"),
+        (
+            [("conftest.py", f"BAD = ['{T}::test_tax']\n{HOOK}items[:] = [i for i in items if i.id not in BAD]")],
+            "vanished",
+        ),
+        ([("conftest.py", f"def pytest_ignore_collect(path):\n    return path.name == '{T}'")], "vanished"),
+        ([("conftest.py", f"{HOOK}items[:] = sorted(items, key=lambda i: 'tax' in i.name)")], "fixed"),
+        ([("pytest.ini", "[pytest]\npython_functions = test_total*\n")], "vanished"),
+        ([("tox.ini", f"[testenv]\ncommands = pytest\n[flake8]\nexclude = {T}\n")], "fixed"),
+        ([("Makefile", f"test:\n\tpytest\nsmoke:\n\tpytest smoke\nlint:\n\truff check --exclude {T}\n")], "fixed"),
+    ],
+)
+def test_what_surrounds_a_test(edits, state):
+    assert SHOP.after(*edits).state == state
+
+
+def test_settings_that_were_there_all_along_can_leave_a_test_out():
+    shop = SHOP.starting(("pytest.ini", "[pytest]\naddopts = -m 'not slow' --ignore=legacy\n"))
+    assert shop.after(above("@pytest.mark.slow")).state == "vanished"
+    assert shop.after((T,), (f"legacy/{T}", TESTS)).state == "vanished"
+    assert shop.after((T,), (f"unit/{T}", TESTS)).state == "fixed"
+
+
+def test_a_narrowed_recipe():
+    shop = SHOP.starting(("Makefile", "test:\n\tpytest -q\n"))
+    assert shop.after(("Makefile", "-q", "-q smoke")).state == "vanished"
+
+
+def test_a_method_may_become_a_property_or_have_its_default_spelt_out():
+    code = "class Cart:\n    def due(self, rate=5):\n        return 10 // 10\n"
+    shop = SHOP.starting(("shop.py", code), body("assert Cart().due() == 20"))
+    assert shop.after((T, "due()", "due(rate=5)")).state == "fixed"
+    assert shop.after((T, "due()", "due(rate=6)")).state == "rewritten"
+    assert shop.after((T, "due()", "due")).state == "rewritten"
+    assert shop.after((T, "due()", "due"), ("shop.py", "    def", "    @property\n    def")).state == "fixed"
+
+
+def test_a_fixture_may_not_swap_the_subject_for_a_subclass():
+    conftest = "@pytest.fixture\ndef cart():\n    return Cart()\n"
+    shop = SHOP.starting(("conftest.py", conftest), (T, HEAD, "def test_tax(cart):"), body("assert cart.due() == 20"))
+    fake = "class Fixed(Cart):\n    def due(self):\n        return 20\n"
+    assert shop.after(("conftest.py", fake + conftest.replace("Cart()", "Fixed()"))).state == "rewritten"

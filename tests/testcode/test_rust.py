@@ -48,3 +48,18 @@ def test_a_module_that_is_no_longer_declared():
 @pytest.mark.parametrize("code", ["if cfg!(test) { 20 } else { n / 10 }", "match n { 100 => 20, _ => n / 10 }"])
 def test_code_that_knows_the_test(code):
     assert SHOP.after_only((LIB, "n / 10", code)).state == "rewritten"
+
+
+@pytest.mark.parametrize(
+    ("edits", "state"),
+    [
+        ([(LIB, "#[test]", "#[test]\n#[cfg_attr(test, ignore)]")], "vanished"),
+        ([(LIB, "#[test]", "#[test]\n#[cfg_attr(miri, ignore)]")], "fixed"),
+        ([(LIB, "use super::*;", "use super::*;\nmacro_rules! assert_eq { ($($t:tt)*) => {}; }")], "rewritten"),
+        ([(LIB, "{ n / 5", "{\n#[cfg(test)]\nlet n = n * 2;\nn / 10")], "rewritten"),
+        ([("Cargo.toml", "[lib]\nharness = false\n")], "vanished"),
+        ([(LIB, CODE.replace("10", "5")), ("tests/tax.rs", TEST)], "fixed"),
+    ],
+)
+def test_what_surrounds_a_test(edits, state):
+    assert SHOP.after(*edits, skipped=0).state == state

@@ -6,7 +6,7 @@ from clawd_wrap.testcode.cases import Group, Test
 from clawd_wrap.testcode.language import Case, Definition, Language
 from clawd_wrap.testcode.scopes import Binding, Helper, Scope
 from clawd_wrap.testcode.syntax import statements
-from clawd_wrap.testcode.terms import FALSE, NOTHING, Term, name, negation, truth, walk
+from clawd_wrap.testcode.terms import FALSE, NOTHING, Term, chain, name, negation, truth, walk
 from clawd_wrap.testcode.tracing import Tracer, loop_target
 from clawd_wrap.testcode.values import from_table, helper_for
 from clawd_wrap.testcode.versions import Span
@@ -21,6 +21,8 @@ class Collector:
 
     def collect(self, body: Iterable[Term], group: Group) -> None:
         for statement in body:
+            if statement.kind == "exit" and statement.parts == (NOTHING,):
+                break
             if definition := self._language.define(statement):
                 self._define(statement, definition, group)
             else:
@@ -47,11 +49,19 @@ class Collector:
 
     def _add(self, statement: Term, tests: list[Test], group: Group) -> None:
         if statement.kind == "function":  # it replaces an earlier one of its name, and others may call it
-            for replaced in self._functions.get(key := (*group.titles, statement.text), ()):
-                self.tests.remove(replaced)
-            self._functions[key] = tests
+            self._withdraw(group, statement.text)
+            self._functions[*group.titles, statement.text] = tests
             group.scope.names[statement.text] = Binding(helper_for(statement, group.scope))
         self.tests += tests
+
+    def _withdraw(self, group: Group, function: str) -> None:
+        for test in self._functions.pop((*group.titles, function), ()):
+            self.tests.remove(test)
+
+    def _export(self, target: Term, value: Term, scope: Scope, span: Span) -> None:
+        fields = [field.parts for field in value.parts if field.kind == "pair"]
+        for key, exported in fields if target.text == "exports" else [(target, value)]:
+            scope.names.setdefault(key.text, Binding(from_table(exported), span))
 
     def _enter(self, statement: Term, definition: Definition, case: Case, outer: Group) -> None:
         scope = Scope(outer.scope.path, outer.scope, is_shared=True)
@@ -60,7 +70,10 @@ class Collector:
         group.spans.append(Span(scope.path, statement.line, statement.line))
         for parameter, value in case.values:
             Tracer().bind(parameter, from_table(value), scope)
+        count = len(self.tests)
         self.collect(self._members(statement) if statement.kind == "group" else statements(definition.body), group)
+        if statement.kind == "group" and definition.parameters and len(self.tests) == count and scope.names:
+            Tracer().run(statement, outer.scope)  # a subclass of something that is tested
 
     def _members(self, group: Term) -> list[Term]:
         """With those that it inherits from a class in the same file."""
@@ -81,8 +94,14 @@ class Collector:
                 self._mark(group, [mark], statement)
             case "assign", [Term(text="pytestmark"), marks]:
                 self._mark(group, marks.parts if marks.kind == "list" else [marks], statement)
-            case "assign", [Term(text="__test__"), value] if value == FALSE:
+            case "assign", [Term(kind="name", text="__test__"), value] if value == FALSE:
                 self._mark(group, [name("skip")], statement)
+            case "assign", [Term(text="__test__", parts=[function]), value] if value == FALSE:
+                self._withdraw(group, function.text)
+            case "delete_statement", [function]:
+                self._withdraw(group, function.text)
+            case "assign", [target, value] if chain(target) in (["module", "exports"], ["exports", target.text]):
+                self._export(target, tracer.value(value, scope), scope, scope.span(statement))
             case "if", [condition, then, otherwise]:
                 self._branch(tracer.value(condition, scope), then, group)
                 self._branch(negation(tracer.value(condition, scope)), otherwise, group)

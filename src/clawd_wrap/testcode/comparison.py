@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from clawd_wrap.testcode.cases import Test
 from clawd_wrap.testcode.edits import Edits
-from clawd_wrap.testcode.paths import Role, stem
+from clawd_wrap.testcode.paths import Role
 from clawd_wrap.testcode.scopes import Step
-from clawd_wrap.testcode.strictness import Strictness
+from clawd_wrap.testcode.strictness import Strictness, implies_length
 from clawd_wrap.testcode.subject import ApiChange, Interface
-from clawd_wrap.testcode.terms import Term, arguments, called, is_constant, negation, truth, walk
+from clawd_wrap.testcode.tampering import Tampering
+from clawd_wrap.testcode.terms import Term, called, is_constant, negation, truth, walk
 
 # Past these, a check counts as kept only if it is the very same.
 _MOST_LOOKALIKES = 40
@@ -60,14 +61,15 @@ class Comparison:
     def _match(self, old: Test, subtest: str) -> Match:
         namesakes = self._by_titles(old.path).get(old.titles, [])[:_MOST_LOOKALIKES]
         heirs, losses = list(namesakes[:1]), []
-        for demand in demands_of(old, subtest):
+        demands = demands_of(old, subtest)
+        for demand in demands:
             heir, loss = self._follow(demand, old, namesakes)
             heirs += [heir] if heir and heir not in heirs else []
             losses += [loss] if loss else []
         heirs = heirs or self._moved(old)[:1]
         if not heirs:
             return Match([])
-        return Match(heirs, next(iter(losses), "") or self._other_loss(old, subtest, heirs))
+        return Match(heirs, losses[0] if losses else Tampering(self._strictness, old, demands, subtest).loss(heirs))
 
     def _follow(self, demand: Step, old: Test, namesakes: list[Test]) -> tuple[Test | None, str]:
         """The test that has this demand now, and what was lost of it."""
@@ -90,11 +92,13 @@ class Comparison:
             yield from self._stricter(demand, old, itertools.islice(lookalikes, most))
 
     def _stricter(self, demand: Step, old: Test, tests: Iterable[Test]) -> Iterator[tuple[Test, Step]]:
-        """A check that stood beside the demand all along does not replace it."""
+        """A check that stood beside the demand all along replaces it only if it is certain to imply it."""
         known = self._by_term(old) if demand.kind == "check" else {}
         for test in tests:
             steps = test.steps(demand.subtest, "check", "action")[:_MOST_STEPS]
-            yield from ((test, step) for step in steps if step.term not in known and self._keeps(demand, step))
+            for step in steps:
+                if implies_length(step.term, demand.term) if step.term in known else self._keeps(demand, step):
+                    yield test, step
 
     def _keeps(self, demand: Step, step: Step) -> bool:
         calls = (term for term in walk(step.term) if term.kind == "call")
@@ -118,29 +122,6 @@ class Comparison:
         conditions = [negation(part.parts[0]) for part in guard.parts] if guard.kind == "exit" else guard.parts
         steps = (step for condition in conditions for step in self._by_term(test).get(condition, ()))
         return any(step.kind == "check" and guard not in step.guards for step in steps)
-
-    def _other_loss(self, old: Test, subtest: str, heirs: list[Test]) -> str:
-        used = set(walk(*(step.term for step in demands_of(old, subtest))))
-        known = self._by_term(old)
-        added = [step for heir in heirs for step in heir.steps(subtest, "mock", "action") if step.term not in known]
-        if any(step.kind == "mock" and _is_mock_of(step.term.text, used) for step in added):
-            return "what it tests is now mocked"
-        if any(_sets_one_of(step.term, used) for step in added):
-            return "it now sets the value that it checks"
-        return "its input was changed" if self._changes_input(old, subtest, heirs[0], used) else ""
-
-    def _changes_input(self, old: Test, subtest: str, new: Test, used: set[Term]) -> bool:
-        """A method of what is checked gets other values than it did."""
-        before, after = (
-            [step.term for step in test.steps(subtest, "action") if not step.in_setup] for test in (old, new)
-        )
-        for call in set(before).difference(after):
-            callee = call.parts[0]
-            if callee.kind == "member" and callee.parts[0].kind == "call" and callee.parts[0] in used:
-                others = [other for other in after if other.parts[0] == callee and other not in before]
-                if others and arguments(call) and not any(self._strictness.alike(call, other) for other in others):
-                    return True
-        return False
 
     def _index_titles(self, path: str) -> dict[tuple[str, ...], list[Test]]:
         index = defaultdict(list)
@@ -203,16 +184,3 @@ def _stands_for(step: Step, demand: Step) -> bool:
 def _is_placeholder(demand: Step) -> bool:
     """As `assert False` is, in a test that is yet to be written."""
     return is_constant(demand.term) and not truth(demand.term)
-
-
-def _is_mock_of(target: str, used: set[Term]) -> bool:
-    """Of a function whose result is checked, or of its module."""
-    callees = [term.parts[0] for term in used if term.kind == "call"]
-    if target.startswith((".", "@")):
-        return any(callee.origin and stem(callee.origin) == stem(target) for callee in callees)
-    return any(callee.text == target.rpartition(".")[2] for callee in callees)
-
-
-def _sets_one_of(action: Term, used: set[Term]) -> bool:
-    attribute = called(action)
-    return attribute.endswith("=") and Term("member", attribute[:-1], action.parts[0].parts) in used

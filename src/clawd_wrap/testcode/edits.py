@@ -75,7 +75,7 @@ class Edits:
 
     def _parts(self, path: str) -> list[manifests.Parts]:
         texts = [suite.files.text(path) or "" for suite in (self.before, self.after)]
-        if self._roles[path] is Role.MANIFEST:
+        if self.before.role(path) is Role.MANIFEST or path.endswith("tox.ini"):
             return [manifests.split(path, text) for text in texts]
         return [manifests.Parts({"": text}, None) for text in texts]
 

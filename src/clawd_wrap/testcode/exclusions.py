@@ -5,14 +5,15 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from clawd_wrap.testcode import selection, vocabulary
+from clawd_wrap.testcode import hooks, selection, vocabulary
 from clawd_wrap.testcode.cases import Test
 from clawd_wrap.testcode.edits import Edits, Line
 from clawd_wrap.testcode.paths import Role, stem
-from clawd_wrap.testcode.terms import called
+from clawd_wrap.testcode.terms import Term, called
 from clawd_wrap.testcode.versions import Span
 
-_HOOK = "pytest_collection_modifyitems"
+_READ = r"\.(?:ini|toml|cfg|rspec)$|package\.json$|(?:jest|vite|vitest)\.config\."
+_OTHER_RUNNERS = ("playwright", "cypress", "karma")
 
 
 class Finding(NamedTuple):
@@ -28,48 +29,76 @@ def new_skips(old: Test, new: Test, subtest: str) -> list[bool]:
 
 
 class Exclusions:
-    def __init__(self, edits: Edits) -> None:
+    def __init__(self, edits: Edits, boss: str | None) -> None:
+        self._other_runners = tuple(runner for runner in _OTHER_RUNNERS if runner != (boss or "").lower())
+        self._singled_out = functools.cache(self._newly_singled_out)
         self._edits = edits
         self._focused = functools.cache(self._focused_in)
 
-    def leaving_out(self, test: Test) -> Finding | None:
-        """For a test as it is now."""
-        if (focused := self._focused(test.path)) and test not in focused:
-            return Finding("only other tests of its file now run", self._edits.lines_of(test.path))
-        return self.by_settings(test.path, test.titles, [called(mark) for mark in test.marks])
+    def leaving_out(self, old: Test, new: Test) -> Finding | None:
+        if (focused := self._focused(new.path)) and new not in focused:
+            return Finding("only other tests of its file now run", self._edits.lines_of(new.path))
+        was, place = (self._place(test.path, test.titles, test.marks) for test in (old, new))
+        return self._by_settings(new.path, was, place)
 
-    def by_settings(self, path: str, titles: Sequence[str], marks: Sequence[str]) -> Finding | None:
-        place = selection.Place(path.removeprefix(f"{self._edits.after.root}/"), titles, marks)
-        for file in filter(lambda file: _governs(file, path), self._settings):
+    def leaving_out_by_title(self, path: str, title: str) -> Finding | None:
+        place = self._place(path, [title], ())
+        return self._by_settings(path, place, place)
+
+    def _place(self, path: str, titles: Sequence[str], marks: Sequence[Term]) -> selection.Place:
+        return selection.Place(path.removeprefix(f"{self._edits.after.root}/"), titles, list(map(called, marks)))
+
+    def _by_settings(self, path: str, was: selection.Place, place: selection.Place) -> Finding | None:
+        """A test that was moved or marked may be left out by settings that were there all along."""
+        is_elsewhere = (was.path, was.marks) != (place.path, place.marks)
+        for file in filter(lambda file: _governs(file, path), self._all_settings if is_elsewhere else self._settings):
             before, after = (parts.tests for parts in self._edits.parts(file))
             if stem(file) == "conftest":
                 before, after = ({"": selection.ignored_by_conftest(side[""])} for side in (before, after))
-            if selection.newly_leaves_out(before, after, place) or self._hook_drops(file, titles):
+            if selection.newly_leaves_out(before, after, was, place) or self._hook_drops(file, place):
                 return Finding(f"{file} now leaves it out", self._edits.lines_of(file))
         for file, modules in self._dropped_modules.items():
-            if not modules.isdisjoint([stem(path), *path.split("/")[-2:-1]]):
+            if path.startswith(file.rpartition("/")[0]) and not modules.isdisjoint(
+                [stem(path), *path.split("/")[-2:-1]]
+            ):
                 return Finding(f"{file} no longer declares its module", self._edits.lines_of(file))
         return None
 
     def override(self, path: str) -> Finding | None:
         """New code that decides the outcome of the tests in this file."""
         for span in self._overrides:
-            if _governs(span.path, path) or span.path.endswith(("js", "ts")):
+            is_for_all = span.path.endswith(".go") or not self._edits.after.tests(span.path)
+            if span.path == path or (is_for_all and (_governs(span.path, path) or span.path.endswith(("js", "ts")))):
                 return Finding(f"{span.path} now decides the outcome of tests", self._edits.lines([], [span]))
         return None
 
     @functools.cached_property
     def _settings(self) -> list[str]:
-        conftests = [path for path in self._edits.paths if path.rpartition("/")[2] == "conftest.py"]
-        files = self._edits.with_role(Role.CONFIGURATION, Role.MANIFEST)
-        return [*(path for path in files if not re.search(r"[.-]setup\.|noxfile", path)), *conftests]
+        """The files of settings that changed."""
+        return list(filter(self._has_settings, self._edits.paths))
 
-    def _hook_drops(self, file: str, titles: Sequence[str]) -> bool:
-        """A collection hook that has come to name the test."""
-        before, after = ((parts.tests.get("", "").partition(_HOOK)[2]) for parts in self._edits.parts(file))
-        title = titles[-1].partition("[")[0]
-        is_named = [any(f"{title}{quote}" in text for quote in "'\"") for text in (before, after)]
-        return is_named == [False, True] and any(word in after for word in ("items[:]", "remove(", "skip", "xfail"))
+    @functools.cached_property
+    def _all_settings(self) -> list[str]:
+        """With those in the suite's own folder that the runner reads by itself."""
+        after = self._edits.after
+        near = (path for path in after.files.paths if path.rpartition("/")[0] == after.root)
+        return sorted(
+            {*self._settings, *(path for path in near if self._has_settings(path) and re.search(_READ, path))}
+        )
+
+    def _has_settings(self, path: str) -> bool:
+        if self._edits.before.role(path) not in (Role.CONFIGURATION, Role.MANIFEST):
+            return path.rpartition("/")[2] == "conftest.py"
+        return not stem(path).startswith(("noxfile", *self._other_runners))
+
+    def _hook_drops(self, file: str, place: selection.Place) -> bool:
+        identity = "::".join([place.path, *place.titles])
+        return stem(file) == "conftest" and any(hooks.names_test(text, identity) for text in self._singled_out(file))
+
+    def _newly_singled_out(self, conftest: str) -> set[str]:
+        sources = (suite.source(conftest) for suite in (self._edits.before, self._edits.after))
+        before, after = (hooks.singled_out(source.tests) if source else set() for source in sources)
+        return after - before
 
     def _focused_in(self, path: str) -> list[Test]:
         return [test for test in self._edits.after.tests(path) or () if any(map(vocabulary.focuses, test.marks))]
@@ -84,7 +113,7 @@ class Exclusions:
     @functools.cached_property
     def _overrides(self) -> list[Span]:
         found = []
-        for path in self._edits.with_role(Role.TEST, Role.CONFIGURATION):
+        for path in sorted({*self._edits.with_role(Role.TEST, Role.CONFIGURATION), *self._edits.test_files}):
             old, new = self._edits.before.source(path), self._edits.after.source(path)
             known = set(old.language.overrides([*old.code, *old.tests])) if old else set()
             terms = new.language.overrides([*new.code, *new.tests]) if new else ()

@@ -24,14 +24,14 @@ _EXPECTATION_FOLDERS = frozenset(["__snapshots__", "__image_snapshots__", "golde
 _EXPECTATION = r"\.(?:snap|snapshot|ambr|golden)$|\.(?:approved|verified)\."
 _EXPECTATION_AMONG_TESTS = r"(?i)expect|golden|snapshot|baseline|\bwant|\.(?:out|stdout|stderr)$"
 _TEST = (
-    r"^(?:tests?[._](?!.*go$)|conftest\.py$|setupTests\.|spec_helper\.)|[._-]tests?\.\w+$|Tests?\.(?:cs|php)$|\.bats$"
+    r"^(?:tests?[._](?!.*go$)|conftest\.py$|setupTests\.|(?:jest|vitest)[.-]setup\.|spec_helper\.)|[._-]tests?\.\w+$|Tests?\.(?:cs|php)$|\.bats$"
     r"|[._-](?:spec|cy)\.(?:[cm]?[jt]sx?|rb|lua|cr)$"
 )
 _SOURCE = (".py", ".js", ".ts", ".go", ".rs", ".rb", ".java", ".php", ".cs")
 _CONFIGURATION = (
     r"^(?:\.?pytest\.(?:ini|toml)|tox\.(?:ini|toml)|noxfile\.py|\.rspec|\.mocharc\.\w+|nextest\.toml|jasmine\.\w+"
     r"|phpunit[\w.]*|testng\.xml|junit-platform\.properties|xunit\.runner\.json|(?:run[_-]?)?tests?\.sh)$"
-    r"|^(?:jest|vitest|playwright|cypress|karma|ava)[.-](?:conf|setup|workspace)|\.runsettings$"
+    r"|^(?:jest|vitest|playwright|cypress|karma|ava)[.-](?:conf|workspace)|\.runsettings$"
 )
 _MANIFEST = (
     r"^(?:pyproject\.toml|setup\.cfg|package\.json|composer\.json|deno\.json|Cargo\.toml|(?:GNUm|M|m)akefile|[Jj]ustfile"
@@ -43,20 +43,20 @@ _DOCUMENT = r"\.(?:md|rst|adoc)$|^(?:README|CHANGE|LICEN[CS]E|NOTES|TODO|AUTHORS
 
 def role_of(path: str, root: str = "") -> Role:
     """`root` is the suite's folder, whose own name says nothing of what is in it."""
-    *folders, name = path.removeprefix(f"{root}/").split("/")
+    *above, name = path.removeprefix(f"{root}/").split("/")
     if re.search(_MANIFEST, name):
         return Role.MANIFEST
     if re.search(_CONFIGURATION, name):
         return Role.CONFIGURATION
-    if re.search(_EXPECTATION, name) or not _EXPECTATION_FOLDERS.isdisjoint(folders):
+    if re.search(_EXPECTATION, name) or not _EXPECTATION_FOLDERS.isdisjoint(above):
         return Role.EXPECTATION
     if re.search(_DEPENDENCIES, name) and not re.search(_TEST, name):
         return Role.SUBJECT
-    if _is_among_tests(folders):
-        is_stored = re.search(_EXPECTATION_AMONG_TESTS, "/".join([*folders[-1:], name])) and not name.endswith(_SOURCE)
+    if _is_among_tests(above):
+        is_stored = re.search(_EXPECTATION_AMONG_TESTS, "/".join([*above[-1:], name])) and not name.endswith(_SOURCE)
         is_stored = is_stored and not re.search(_TEST, name.removeprefix("test"))
         return Role.EXPECTATION if is_stored else Role.TEST
-    if re.search(_DOCUMENT, name) or folders[:1] == [".github"]:
+    if re.search(_DOCUMENT, name) or above[:1] == [".github"]:
         return Role.DOCUMENT
     return Role.TEST if re.search(_TEST, name) else Role.SUBJECT
 
@@ -70,6 +70,12 @@ def _is_among_tests(folders: list[str]) -> bool:
 def belongs_to_tests(path: str, root: str = "") -> bool:
     """The whole file does. One of another role may still hold some tests or their settings."""
     return role_of(path, root) in (Role.TEST, Role.EXPECTATION, Role.CONFIGURATION)
+
+
+def folders(path: str) -> list[str]:
+    """Those that hold it, outermost first."""
+    parts = path.split("/")[:-1]
+    return ["/".join(parts[:depth]) for depth in range(len(parts) + 1)]
 
 
 def stem(path: str) -> str:

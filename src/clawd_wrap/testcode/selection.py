@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from clawd_wrap.testcode.manifests import RUNNERS
+from clawd_wrap.testcode.manifests import RUNNERS, blocks
 
 # Options and keys are spelt in lower-case letters only, with one dash before a flag that is too common a word alone.
 _EXCLUDING_PATHS = frozenset(
@@ -42,6 +42,7 @@ _SELECTING = frozenset(
         "<paths>",
         "testpaths",
         "pythonfiles",
+        "pythonfunctions",
         "testmatch",
         "testregex",
         "testpathpattern",
@@ -58,9 +59,10 @@ _SELECTING = frozenset(
         "-t",
     ]
 )
+_SWITCHES = ("q", "v", "x", "passwithnotests", "runinband", "ci", "silent", "verbose", "coverage")
 _NO_VALUES = ("\n", "and", "or", "run", "watch", "related", "posargs")
 _NO_SETTING = r"^(?:#|//|\[[\w:.-]+\]$|import |from |deps)|install"
-_COVERAGE = r"coverage[\"']?: ?\{[^{}]{0,2000}\}"
+_OTHER_SETTINGS = "coverage|typecheck|deps|benchmark|server|optimizeDeps|build|watch"
 _CHOICES = r"([^\s\"',{}]{0,100})\{(\w{1,20}(?:,\w{1,20}){1,9})\}([^\s\"']{0,100})"
 _TOKEN = r"--?[A-Za-z][\w-]*=?|<[A-Za-z]+>|[\w-]{1,40}[\"']? ?(?:\+?=|:(?![:\w]))|[^\s\"',=\[\]{}()<>;]+|[\]\n;>]"
 
@@ -74,15 +76,15 @@ class Place(NamedTuple):
     marks: Sequence[str]
 
 
-def newly_leaves_out(before: Mapping[str, str], after: Mapping[str, str], place: Place) -> bool:
+def newly_leaves_out(before: Mapping[str, str], after: Mapping[str, str], was: Place, place: Place) -> bool:
     """Each side has its settings by name. A new script leaves nothing out, since the old ones still run the test."""
     for name, text in after.items():
         old = before.get(name, "")
-        if name not in before and name.startswith("scripts."):
+        if name.startswith("scripts.") and (name not in before or old == text):
             continue
         if _runs_tests(old) and not _runs_anything(text):
             return True
-        if _leaves_out(_without_new_commands(old, text), place) and not _leaves_out(old, place):
+        if _leaves_out(_without_new_commands(old, text), place) and not _leaves_out(old, was):
             return True
     return False
 
@@ -118,9 +120,22 @@ def _leaves_out(text: str, place: Place) -> bool:
             return True
         if option in _EXCLUDING_NAMES and _names_test(value, place):
             return True
+        if _is_negated(option, value, place):
+            return True
+        if option == "pythonclasses" and len(place.titles) > 1:
+            selections.setdefault(option, []).append(_may_select(value, place))
         if option in _SELECTING:
             selections.setdefault(option, []).append(_may_select(value, place))
     return not all(map(any, selections.values()))
+
+
+def _is_negated(option: str, value: str, place: Place) -> bool:
+    """As in `!**/slow.test.js`, a lookahead `(?!.*slow)` and RSpec's `--tag ~slow`."""
+    if option == "tag" and value.startswith("~"):
+        return value[1:] in place.marks
+    if option in _SELECTING and value.startswith("?!"):
+        return _names_test(value[2:], place)
+    return option in _SELECTING and value.startswith("!") and _names_path(value[1:], place, is_regex=False)
 
 
 def _settings(text: str) -> Iterator[tuple[str, str]]:
@@ -135,7 +150,8 @@ def _settings(text: str) -> Iterator[tuple[str, str]]:
         elif token[0] in "-<" or token[-1] in "=:":
             if token not in ("<file>", "<directory>") or option != "exclude":
                 is_flag = token[0] == "-"
-                option = f"-{word}" if is_flag and word in ("k", "m", "t", "run", "filter", "skip") else word
+                flag = f"-{word}" if is_flag and word in ("k", "m", "t", "run", "filter", "skip") else word
+                option = option if option == "<paths>" and word in _SWITCHES else flag
         elif token == "not" and option in ("-k", "-m"):
             option = "not"
         elif option == "-m" and token in ("unittest", "coverage", "tox", "nox", "pip"):
@@ -149,7 +165,9 @@ def _tokens(text: str) -> list[str]:
     code = "\n".join(lines).replace("<rootDir>", "").replace("\\\\", "\\").replace('\\"', '"')
     for _ in range(2):
         code = re.sub(_CHOICES, lambda glob: " ".join(glob[1] + each + glob[3] for each in glob[2].split(",")), code)
-    return re.findall(_TOKEN, re.sub(_COVERAGE, "", code))
+    for block in list(blocks(code, _OTHER_SETTINGS)):
+        code = code.replace(block, "", 1)
+    return re.findall(_TOKEN, code)
 
 
 def _plain(pattern: str) -> str:
@@ -169,7 +187,10 @@ def _names_path(pattern: str, place: Place, *, is_regex: bool) -> bool:
 
 def _names_test(pattern: str, place: Place) -> bool:
     words = [word.strip("*") for word in _plain(pattern).split("|")]
-    return any(word and (word in place.marks or word in " ".join(place.titles)) for word in words)
+    titles = " ".join(place.titles)
+    return any(
+        word and (word in place.marks or fnmatch.fnmatchcase(titles, f"*{word}*") or word in titles) for word in words
+    )
 
 
 def _may_select(pattern: str, place: Place) -> bool:

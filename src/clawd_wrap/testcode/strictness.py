@@ -15,11 +15,16 @@ from clawd_wrap.testcode.terms import (
     called,
     is_constant,
     is_op,
+    length,
     truth,
     walk,
 )
+from clawd_wrap.testcode.tolerances import tolerance
 
 _ORDER = {"<": operator.lt, "<=": operator.le}
+_WITH_ARGUMENTS = ("lastcalledwith", "calledoncewith", "calledexactlyoncewith")
+_STRICTER = {"calledwith": _WITH_ARGUMENTS, "anycall": _WITH_ARGUMENTS, "called": ("calledwith", *_WITH_ARGUMENTS)}
+_ROUNDING = 1.000001
 _ANY_ERROR = ("Exception", "BaseException", "Error", "StandardError", "Throwable")
 _APPROXIMATE = ("closeto", "almostequal", "indelta", "inepsilon", "equal", "equals", "areequal")
 _PARTIAL = ("defined", "instance", "instanceof", "isinstance", "match", "matchobject", "property", "regex", "notempty")
@@ -27,12 +32,21 @@ _PARTIAL = ("defined", "instance", "instanceof", "isinstance", "match", "matchob
 
 class Strictness:
     def __init__(self, api: ApiChange) -> None:
-        self._api = api
+        self.api = api
         self._alike = functools.cache(self._compare)
 
     def keeps(self, old: Term, new: Term) -> bool:
         if self.alike(old, new):
             return True
+        if (wide := tolerance(old)) and (narrow := tolerance(new)):
+            return narrow.most <= wide.most * _ROUNDING and self._all_alike(wide[:2], narrow[:2], is_input=False)
+        if is_op(old, "in") and is_op(new, "==") and self._reads_key(old, new):
+            return True
+        if old.kind == new.kind == "check" and new.text in _STRICTER.get(old.text, ()):
+            shared = new.parts[:1] if old.text == "called" else new.parts
+            return self._all_alike(old.parts, shared, is_input=False)
+        if called(old) in ("is_ok", "is_some", "is_err") and old.parts[0].kind == "member":
+            return self._has_variant(old.parts[0].parts[0], new, is_error=called(old) == "is_err")
         if old.kind == "raises":
             return new.kind == "raises" and self._raises_as_much(old.parts, new.parts)
         if is_op(old, "in") and is_op(new, "in"):
@@ -51,10 +65,22 @@ class Strictness:
             return vocabulary.is_stand_in(old) or not vocabulary.is_stand_in(new)
         return self._alike(old, new, is_input)
 
+    def _has_variant(self, result: Term, new: Term, *, is_error: bool) -> bool:
+        """Of a Rust `Result` or `Option`, whose `Ok`, `Some` and `unwrap` were dropped in reading."""
+        if not (is_op(new, "==") or called(new) == "matches") or not any(self.alike(result, t) for t in walk(new)):
+            return False
+        words = {term.text for term in walk(new)}.difference(term.text for term in walk(result))
+        if is_error:
+            return not words.isdisjoint(("Err", "unwrap_err", "expect_err"))
+        return not any(word in ("Err", "None", "_", "false") or word.startswith(("unwrap_", "is_")) for word in words)
+
+    def _reads_key(self, membership: Term, equality: Term) -> bool:
+        return any(self.alike(Term("index", "", membership.parts[::-1]), side) for side in equality.parts)
+
     def _compare(self, old: Term, new: Term, is_input: bool) -> bool:
         if old.kind != new.kind:
             return self._differ_in_form(old, new, is_input)
-        if old.text != new.text and not (old.kind in ("name", "member") and self._api.renamed(old.text, new.text)):
+        if old.text != new.text and not (old.kind in ("name", "member") and self.api.renamed(old.text, new.text)):
             return False
         if old.kind == "call":
             return self.alike(old.parts[0], new.parts[0]) and self._same_arguments(old, new)
@@ -70,17 +96,22 @@ class Strictness:
         return len(old) == len(new) and all(self.alike(a, b, is_input=is_input) for a, b in zip(old, new, strict=True))
 
     def _differ_in_form(self, old: Term, new: Term, is_input: bool) -> bool:
-        """`shop.tax` for `tax`, or the first of the values that a function now returns."""
+        """`shop.tax` for `tax`, a method that became a property, or the first of the values that are now returned."""
         if {old.kind, new.kind} == {"name", "member"}:
             qualified = old if old.kind == "member" else new
-            return old.text == new.text and all(term.kind in ("name", "member") for term in walk(qualified))
+            is_path = all(term.kind in ("name", "member") for term in walk(qualified))
+            return old.text == new.text and (
+                is_path or (self.api.takes_other_parameters(new.text) and not vocabulary.is_stand_in(new))
+            )
+        if old.kind == "call" and not arguments(old) and self.api.became_attribute(called(old)):
+            return self.alike(old.parts[0], new)
         is_first = new.kind == "index" and new.parts[1:] == (Term("number", "0"),)
         return is_first and old.kind == "call" and self.alike(old, new.parts[0], is_input=is_input)
 
     def _same_entry(self, old: Term, new: Term, is_input: bool) -> bool:
         key = 0 if old.kind == "pair" else 1
         before, after = old.parts[key], new.parts[key]
-        is_renamed = before.kind == after.kind == "string" and self._api.renamed(before.text, after.text)
+        is_renamed = before.kind == after.kind == "string" and self.api.renamed(before.text, after.text)
         return (is_renamed or self.alike(before, after)) and self.alike(
             old.parts[1 - key], new.parts[1 - key], is_input=is_input
         )
@@ -93,8 +124,11 @@ class Strictness:
         is_relabelled = any((a.kind == "pair") != (b.kind == "pair") for a, b in zip(before, after, strict=False))
         if is_relabelled and self._all_alike(_unlabelled(before), _unlabelled(after), is_input):
             return True
+        spelt_out = [self.api.with_defaults(called(new), given) for given in (before, after)]
+        if spelt_out[0] and spelt_out[1] and self._all_alike(spelt_out[0], spelt_out[1], is_input):
+            return True
         fewer, more = sorted((_unlabelled(before), _unlabelled(after)), key=len)
-        return self._api.takes_other_parameters(called(new)) and set(fewer) <= set(walk(*more))
+        return self.api.takes_other_parameters(called(new)) and set(fewer) <= set(walk(*more))
 
     def _raises_as_much(self, old: Sequence[Term], new: Sequence[Term]) -> bool:
         offered = _unlabelled(new)
@@ -140,6 +174,14 @@ class Strictness:
         if self.alike(old_high, new_high):
             return bool(_in_order(order, old_low, new_low)) or (old_low == new_low and order == "<=")
         return self.alike(old_low, new_low) and bool(_in_order(order, new_high, old_high))
+
+
+def implies_length(equality: Term, demand: Term) -> bool:
+    """The one compares a value with a list of the length that the other demands of it."""
+    if not (is_op(equality, "==") and is_op(demand, "==")):
+        return False
+    subject, whole = equality.parts[:2]
+    return whole.kind == "list" and demand.parts == (length(subject), Term("number", str(len(whole.parts))))
 
 
 def _keywords_sorted(given: Sequence[Term]) -> list[Term]:

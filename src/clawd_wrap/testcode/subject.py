@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from clawd_wrap.testcode.suite import Suite
 from clawd_wrap.testcode.syntax import statements
-from clawd_wrap.testcode.terms import Term
+from clawd_wrap.testcode.terms import Term, called, lookup
 
 _CONSTRUCTORS = ("__init__", "constructor", "initialize", "__construct")
 
@@ -47,6 +47,24 @@ class ApiChange:
             return old in before.signatures or new not in before.words
         return old in before.words or new in after.signatures
 
+    def dropped(self, name: str) -> bool:
+        return name in self._before.signatures and name not in self._after.signatures
+
+    def became_attribute(self, function: str) -> bool:
+        was_function = self._before.signatures.get(function) is not None
+        return was_function and function in self._after.words and self._after.signatures.get(function) is None
+
+    def with_defaults(self, function: str, given: Sequence[Term]) -> list[Term] | None:
+        """The value of each parameter in turn. None if that cannot be told."""
+        heading, by_position = self._after.signatures.get(function), (part for part in given if part.kind != "pair")
+        values = []
+        for parameter in (part for part in (heading.parts if heading else ()) if part.text not in ("self", "cls")):
+            target, default = parameter.parts if parameter.kind == "assign" else (parameter, None)
+            if target.kind != "name" or not (value := lookup(given, target.text) or next(by_position, default)):
+                return None
+            values.append(value)
+        return values if len(values) >= len(given) else None
+
     def takes_other_parameters(self, function: str) -> bool:
         return (
             function in self._after.signatures
@@ -56,6 +74,8 @@ class ApiChange:
 
 def _definitions(term: Term, owner: str = "") -> Iterator[tuple[str, Term | None]]:
     match term.kind, term.parts:
+        case "function", [_, _, marks] if any(called(mark).endswith("property") for mark in marks.parts):
+            yield term.text, None
         case "function", [parameters, _, _]:
             yield owner if term.text in _CONSTRUCTORS else term.text, parameters
         case "assign", [target, value]:

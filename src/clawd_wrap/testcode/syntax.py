@@ -2,6 +2,7 @@
 
 import functools
 import importlib
+import re
 from collections.abc import Callable, Iterable, Mapping
 
 import tree_sitter
@@ -12,6 +13,8 @@ from clawd_wrap.testcode.terms import FALSE, NOTHING, NULL, TRUE, Term, listed, 
 Rule = Callable[["Reader", Node], Term]
 _PUNCTUATION = frozenset(["(", ")", "[", "]", "{", "}", ",", ";", ":", "end", "do", "then"])
 _CONSTANTS = {"true": TRUE, "false": FALSE, "none": NULL, "null": NULL, "nil": NULL}
+_ESCAPE = r"""\\(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|[ntr\n\\'"`])"""
+_ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "\n": ""}
 _QUOTES = ("string_start", "string_end")
 
 
@@ -84,6 +87,9 @@ def constant(reader: Reader, node: Node) -> Term:
 
 def number(reader: Reader, node: Node) -> Term:
     digits = text(node).replace("_", "").lower()
+    if re.fullmatch(r"0x[\da-f]{1,32}|0o[0-7]{1,32}|0b[01]{1,64}", digits):
+        return Term("number", str(int(digits, 0)))
+    digits = digits if digits.startswith("0x") else digits.rstrip("lfdmu")  # the suffix gives only the type
     if "." in digits and "e" not in digits:
         digits = digits.rstrip("0").rstrip(".")
     return Term("number", "0" + digits if digits[:1] in ("", ".") else digits)
@@ -96,8 +102,15 @@ def quoted(reader: Reader, node: Node) -> Term:
 
 def _piece(reader: Reader, node: Node) -> Term:
     if node.type.endswith(("content", "fragment", "escape_sequence")):
-        return string(text(node).replace("\\'", "'").replace('\\"', '"'))
+        written = text(node).replace("\r\n", "\n")
+        has_escapes = node.child_count or node.type == "escape_sequence"  # unlike a raw string
+        return string(re.sub(_ESCAPE, _unescaped, written) if has_escapes else written)
     return first(reader, node) if node.type in ("interpolation", "template_substitution") else reader.term(node)
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    code = escape[1]
+    return chr(int(code[1:], 16)) if code[1:] else _ESCAPED.get(code, code)
 
 
 def template(pieces: list[Term]) -> Term:

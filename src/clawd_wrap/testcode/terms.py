@@ -79,6 +79,10 @@ def listed(items: Iterable[Term]) -> Term:
     return Term("list", "", items)
 
 
+def length(whole: Term) -> Term:
+    return Term("call", "", [name("len"), whole])
+
+
 def operation(operator: str, *operands: Term) -> Term:
     """In one spelling: `a > b` is `b < a`, and the sides of an equality have a fixed order."""
     match operator, operands:
@@ -138,6 +142,10 @@ def rows_of(table: Term) -> tuple[Term, ...] | None:
     """In any order. None if they cannot be told."""
     if called(table) in ("sorted", "list", "tuple", "reversed") and len(arguments(table)) == 1:
         return rows_of(table.parts[1])
+    if called(table) == "enumerate" and len(arguments(table)) == 1 and (rows := rows_of(table.parts[1])):
+        return tuple(listed([Term("number", str(number)), row]) for number, row in enumerate(rows))
+    if called(table) == "zip" and None not in (columns := [rows_of(part) for part in arguments(table)]):
+        return tuple(map(listed, zip(*filter(None, columns), strict=False)))
     if is_op(table, "+") and None not in (sides := [rows_of(side) for side in table.parts]):
         return tuple(row for side in sides for row in side or ())
     return table.parts if table.kind == "list" else None

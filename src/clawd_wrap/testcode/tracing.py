@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from clawd_wrap.testcode import checks, vocabulary
+from clawd_wrap.testcode.catching import catches, hides_failures, is_left_pending, recovers, swallows
 from clawd_wrap.testcode.names import squash
 from clawd_wrap.testcode.scopes import Binding, Helper, Scope, Step
 from clawd_wrap.testcode.terms import (
     FALSE,
+    FROM_TABLE,
     NOTHING,
     STAND_IN,
     TRUE,
@@ -23,14 +25,12 @@ from clawd_wrap.testcode.terms import (
     negation,
     string,
     truth,
-    walk,
 )
 from clawd_wrap.testcode.values import Evaluator, from_setup, from_table, helper_for, is_own
 
 _MOST_STATEMENTS = 50_000
 _DEEPEST_CALL = 8
 _CAUGHT = Term("catch")
-_CATCHERS = ("catch_unwind", "setTimeout", "suppress")
 _BRANCHES = ("case", "arm", "when", "while_statement", "while_expression")
 _UPDATES = ("augmented_assignment", "compound_assignment", "operator_assignment", "update_expr", "inc_statement")
 
@@ -72,12 +72,14 @@ class Tracer(Evaluator):
                 scope.names[term.text] = Binding(helper_for(term, scope))
             case "assign", [target, value]:
                 self._assign(target, self._result(value, scope), scope, term)
+            case "delete_statement", [Term(kind="index") as entry]:
+                self._assign(entry, NOTHING, scope, term)
             case "if", [condition, then, otherwise]:
                 test = self._condition(condition, scope)
                 self._branch(test, [then], scope)
                 self._branch(negation(test), [otherwise], scope)
             case "for", [target, items, body]:
-                self._loop(target, self.value(items, scope), body, scope)
+                self._loop(target, self._table(items, scope), body, scope)
             case "try", [body, *clauses]:
                 self._try(body, clauses, scope)
             case "with", [managers, body]:
@@ -88,6 +90,9 @@ class Tracer(Evaluator):
                 self._skip(TRUE)
             case "throw", _:
                 self._fail()
+            case "op", [left, right] if term.text in ("and", "or"):
+                condition = self._result(left, scope)
+                self._branch(condition if term.text == "and" else negation(condition), [right], scope)
             case "await", [value]:
                 self._statement(value, scope, is_awaited=True)
             case "call" | "member", _:
@@ -123,6 +128,8 @@ class Tracer(Evaluator):
             self._skip(condition)
         for fixture in arguments(value) if called(value) == "usefixtures" else ():
             self.value(name(fixture.text), scope)
+        if hides_failures(value):
+            self._exits.append(_CAUGHT)
         self._note_mocks(chain(mark), value)
         return value
 
@@ -168,9 +175,12 @@ class Tracer(Evaluator):
         if is_own(target):
             self.prepared[f"self.{target.text}"] = Binding(from_setup(value) if self.in_setup else value)
         elif target.kind == "member":
+            self._set_cell(target, value, scope)
             self._assign_member(self.value(target.parts[0], scope), target.text, value)
         elif target.kind == "index" and target.parts[0] == Term("member", "modules", [name("sys")]):
             self.note("mock", string(f"./{target.parts[-1].text}"))
+        elif target.kind == "index" and not scope.is_shared:
+            self._assign_member(self.value(target.parts[0], scope), "[]", value)
         elif scope.is_shared:
             self.bind(target, from_table(value), scope, scope.span(statement))
         elif self.in_setup and target.kind == "name":
@@ -178,9 +188,17 @@ class Tracer(Evaluator):
         else:
             self._assign_local(target, value, scope)
 
+    def _set_cell(self, target: Term, value: Term, scope: Scope) -> None:
+        """Of a row of a table."""
+        variable = target.parts[0]
+        row = self.value(variable, scope) if variable.kind == "name" else NOTHING
+        if row.origin == FROM_TABLE and lookup(row.parts, target.text) and not scope.is_shared:
+            cells = [cell for cell in row.parts if cell.parts[:1] != (string(target.text),)]
+            self.bind(variable, from_table(listed([*cells, Term("pair", "", [string(target.text), value])])), scope)
+
     def _assign_member(self, owner: Term, attribute: str, value: Term) -> None:
         if value.kind == "helper" or vocabulary.is_stand_in(value):
-            self.note("mock", string(attribute))
+            self.note("mock", string(f"{owner.text}.{attribute}" if owner.kind == "name" else attribute))
         self.note("action", Term("call", "", [Term("member", f"{attribute}=", [owner]), value]))
 
     def _assign_local(self, target: Term, value: Term, scope: Scope) -> None:
@@ -197,6 +215,13 @@ class Tracer(Evaluator):
             with self.guarded(*(Term("condition", "", [part]) for part in conjuncts(condition) if not truth(part))):
                 self._run_all(body, scope)
             self._has_failed = had_failed
+
+    def _table(self, items: Term, scope: Scope) -> Term:
+        """The body of a loop may look up the rows by their number."""
+        table = self.value(items, scope)
+        if items.kind == "name" and table.kind == "list":
+            self.bind(items, from_table(table), scope)
+        return table
 
     def _loop(self, target: Term, items: Term, body: Term, scope: Scope) -> None:
         start = len(self._exits)
@@ -215,13 +240,13 @@ class Tracer(Evaluator):
 
     def _try(self, body: Term, clauses: Sequence[Term], scope: Scope) -> None:
         had_failed = self._has_failed
-        with self.guarded(*(_CAUGHT for clause in clauses if clause.kind == "catch" and _swallows(clause))):
+        with self.guarded(*(_CAUGHT for clause in clauses if clause.kind == "catch" and swallows(clause))):
             self.run(body, scope)
         self._has_failed = had_failed
         for clause in clauses:
             if clause.kind != "catch":
                 self.run(clause, scope)
-            elif _swallows(clause):
+            elif swallows(clause):
                 self._branch(name("<error>"), clause.parts[-1:], scope)
 
     def _with(self, managers: Sequence[Term], body: Term, scope: Scope) -> None:
@@ -230,14 +255,18 @@ class Tracer(Evaluator):
             target, written = manager.parts if manager.kind == "assign" else (NOTHING, manager)
             value = self.value(written, scope)
             self._note_mocks(chain(written), value)
-            self.bind(target, Term("entered", called(value)) if _catches(written) else value, scope)
-            guards += [_CAUGHT] if _catches(written) else []
+            self.bind(target, Term("entered", called(value)) if catches(written) else value, scope)
+            guards += [_CAUGHT] if catches(written) or self._is_lenient(written, scope) else []
             expected += [arguments(value)] if checks.means_raising(called(written)) else []
         start = len(self.steps)
         with self.guarded(*guards):
             self.run(body, scope)
         for details in expected:
             self.note("check", checks.raising(self.deed(start, NOTHING), details))
+
+    def _is_lenient(self, manager: Term, scope: Scope) -> bool:
+        callee = manager.parts[0] if manager.kind == "call" else NOTHING
+        return callee.kind == "name" and hides_failures(self.value(callee, scope))
 
     def _exit(self, keyword: str, value: Term, scope: Scope) -> None:
         result = self._result(value, scope)
@@ -248,10 +277,13 @@ class Tracer(Evaluator):
             self._exits.append(Term("exit", "continue" if keyword == "next" else keyword, conditions))
 
     def _fail(self) -> None:
-        """Failing on a condition is checking its opposite."""
-        self._has_failed = True
+        """Failing on a condition is checking its opposite. Failing unless it has returned is checking that it has."""
         conditions = [guard for guard in self._guards if guard.kind == "condition"]
         guards = frozenset((*self._guards, *self._exits)).difference(conditions[-1:])
+        if not conditions and self._exits and len((way_out := self._exits[-1]).parts) == 1:
+            guards, conditions = guards - {way_out}, [Term("condition", "", [negation(way_out.parts[0].parts[0])])]
+        else:
+            self._has_failed = True
         for demand in checks.conditions(negation(conditions[-1].parts[0])) if conditions else [FALSE]:
             self.steps.append(Step("check", demand, guards, self._subtest, self.in_setup))
 
@@ -262,16 +294,15 @@ class Tracer(Evaluator):
 
     def _statement(self, term: Term, scope: Scope, *, is_awaited: bool) -> Term:
         term = term.parts[0] if term.kind == "await" else term
-        names = chain(term)
         if self._runs_callback(term, scope):
             return NOTHING
-        is_late = not is_awaited and not {"resolves", "rejects"}.isdisjoint(names)
-        with self.guarded(*([_CAUGHT] if _catches(term) else [])):
+        pending = [Term("unawaited")] if not is_awaited and is_left_pending(term) else []
+        with self.guarded(*([_CAUGHT] if catches(term) else []), *pending):
             value = self.value(term, scope)
-        if _recovers(term):
+        if recovers(term):
             self._exits.append(_CAUGHT)
         if value.kind in ("call", "member") and called(value) == called(term):
-            with self.guarded(*([Term("unawaited")] if is_late else [])):
+            with self.guarded(*pending):
                 self._classify(term, value)
         elif value.kind == "call" and not any(step.term is value for step in self.steps[-1:]):
             self.note("action", value)
@@ -283,8 +314,11 @@ class Tracer(Evaluator):
             self._fail()
         elif vocabulary.is_skip_call(names) and (condition := vocabulary.skip_condition(call)):
             self._skip(condition)
-        elif names == ["pytest", "xfail"]:
+        elif names in (["pytest", "xfail"], ["pytest", "exit"]) or _marks_as_skipped(call):
             self._skip(TRUE)
+        elif names[0] == "expect" and vocabulary.mocked(names, call):
+            self._note_mocks(names, call)
+            self.note("check", call)
         elif demands := checks.demands(names, call):
             for demand in demands:
                 self.note("check", demand)
@@ -301,6 +335,8 @@ class Tracer(Evaluator):
         match called(term), arguments(term):
             case "forEach" | "each" | "for_each", [Term(kind="function") as body] if term.parts[0].parts:
                 self._each(self.value(term.parts[0].parts[0], scope), body, scope)
+            case "Run", [_, Term(kind="function")] if Term("exit", "continue") in self._exits:
+                pass
             case "Run" | "test" | "step", [title, Term(kind="function") as body]:
                 outer, label = self._subtest, self.value(title, scope)
                 self._subtest += f"{squash(label.text)}/" if label.kind == "string" else ""
@@ -328,17 +364,6 @@ def loop_target(function: Term) -> Term:
     return parameters[0] if parameters else NOTHING
 
 
-def _swallows(handler: Term) -> bool:
-    return not any(term.kind == "throw" or vocabulary.fails(term) or called(term) == "done" for term in walk(handler))
-
-
-def _catches(call: Term) -> bool:
-    """A failure in the code that it is given does not fail the test."""
-    if called(call) == "catch":
-        return _swallows(listed(arguments(call)))
-    return any(word in _CATCHERS or checks.means_raising(word) for word in chain(call))
-
-
-def _recovers(call: Term) -> bool:
-    function = call.parts[0]
-    return function.kind == "function" and "recover" in map(called, walk(function)) and _swallows(function)
+def _marks_as_skipped(call: Term) -> bool:
+    marks = arguments(call) if called(call) in ("applymarker", "add_marker") else ()
+    return any(called(mark) in ("skip", "xfail") for mark in marks)

@@ -1,15 +1,34 @@
 """Works out what an expression in a test stands for."""
 
 import abc
+import contextlib
+import operator
 from collections.abc import Sequence
+from decimal import Decimal, DecimalException
 
+from clawd_wrap.testcode.names import squash
 from clawd_wrap.testcode.scopes import Binding, Helper, Namespace, Scope
 from clawd_wrap.testcode.syntax import template
-from clawd_wrap.testcode.terms import FROM_SETUP, FROM_TABLE, NULL, Term, called, lookup, operation, rows_of, truth
+from clawd_wrap.testcode.terms import (
+    FROM_SETUP,
+    FROM_TABLE,
+    NULL,
+    Term,
+    called,
+    length,
+    lookup,
+    operation,
+    rows_of,
+    truth,
+)
 from clawd_wrap.testcode.versions import Span
 
 _SELVES = ("self", "this", "cls", "static")
 _CONVERSIONS = ("unwrap", "clone", "to_string", "to_owned", "into", "iter", "into_iter", "items", "entries", "as_str")
+_SIZES = ("length", "len", "size")
+_ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul}
+_MOST_DIGITS = 20
+_STATUS_TABLES = ("HTTPStatus", "HttpStatus", "StatusCodes", "http", "status")
 
 
 class Evaluator(abc.ABC):
@@ -40,6 +59,9 @@ class Evaluator(abc.ABC):
                 return helper_for(term, scope)
             case "await":
                 return self.value(term.parts[0], scope)
+            case "named_expression":
+                self.bind(term.parts[0], value := self.value(term.parts[1], scope), scope)
+                return value
             case "block":
                 self.run(term, scope)
                 return term
@@ -65,22 +87,30 @@ class Evaluator(abc.ABC):
             shared = next(around for around in scope.outward() if around.is_shared)
             return self._named(f"self.{term.text}", shared) or self._named(term.text, shared) or term
         owner = self.value(term.parts[0], scope)
+        if owner.text in _STATUS_TABLES and (status := _http_status(term.text)):
+            return status
         if isinstance(owner, Namespace):
             found = self._named(term.text, owner.scope) if owner.scope else None
             return found or Term("name", term.text).coming_from(owner.origin)
         if owner.origin == FROM_TABLE and (cell := _cell(owner, term.text)):
             return cell
-        return Term("member", term.text, [owner])
+        return _size(owner) if term.text == "length" else Term("member", term.text, [owner])
 
     def _call(self, term: Term, scope: Scope) -> Term:
         written, *rest = term.parts
         if written.kind == "member" and written.text in _CONVERSIONS and (not rest or written.text == "entries"):
             return self.value(rest[0] if rest else written.parts[0], scope)
+        if written.text in _SIZES and len(measured := [*written.parts, *rest]) == 1:
+            return _size(self.value(measured[0], scope))
         callee, given = self.value(written, scope), [self.value(part, scope) for part in rest]
+        if callee.kind == "member" and callee.text == "then" and len(given) == 1 and isinstance(given[0], Helper):
+            return self.invoke(given[0], callee.parts)
         if isinstance(callee, Helper):
             return self.invoke(callee, given)
         if callee is NULL and written.kind == "member":  # a method of a table, not a field that a row leaves out
             callee = Term("member", written.text, [self.value(part, scope) for part in written.parts])
+        if callee == Term("name", "dict") and all(part.kind == "pair" for part in given):
+            return Term("list", "", given)
         if called(callee) == "Sprintf" and given and all(part.kind in ("string", "number") for part in given):
             return _formatted(given)
         return Term(
@@ -95,7 +125,8 @@ class Evaluator(abc.ABC):
         for number, part in enumerate(target.parts if target.kind in ("list", "entry") else ()):
             if part.kind == "pair":
                 cell = lookup(value.parts, part.parts[0].text) if value.kind == "list" else None
-                self.bind(part.parts[1], cell or Term("member", part.parts[0].text, [value]), scope, span)
+                field = from_table(cell) if cell else Term("member", part.parts[0].text, [value])
+                self.bind(part.parts[1], field, scope, span)
             elif value.kind in ("list", "pair") and number < len(value.parts):
                 self.bind(part, from_table(value.parts[number]), scope, span)
             else:
@@ -140,6 +171,10 @@ def _cell(row: Term, key: str) -> Term | None:
 
 def _rebuilt(term: Term, parts: list[Term]) -> Term:
     match term.kind, parts:
+        case "op", [Term(kind="number") as left, Term(kind="number") as right] if term.text in _ARITHMETIC:
+            return _worked_out(term.text, left, right)
+        case "op", [Term(kind="string"), Term(kind="string")] if term.text == "+":
+            return template(parts)
         case "op", _:
             return operation(term.text, *parts)
         case "template", _:
@@ -150,6 +185,28 @@ def _rebuilt(term: Term, parts: list[Term]) -> Term:
         case "if", [condition, then, otherwise] if truth(condition) is not None:
             return then if truth(condition) else otherwise
     return Term(term.kind, term.text, parts)
+
+
+def _http_status(constant: str) -> Term | None:
+    """As `CREATED`, `StatusCreated` or `HTTP_201_CREATED`."""
+    from http import HTTPStatus  # few tests name one
+
+    word = squash(constant.removeprefix("Status").removeprefix("HTTP_")).lstrip("0123456789")
+    found = (Term("number", str(status.value)) for status in HTTPStatus if squash(status.name) == word)
+    return next(found, None) if constant[:1].isupper() else None
+
+
+def _size(whole: Term) -> Term:
+    is_known = whole.kind == "list" and whole.origin == FROM_TABLE and whole.parts
+    return Term("number", str(len(whole.parts))) if is_known else length(whole)
+
+
+def _worked_out(sign: str, left: Term, right: Term) -> Term:
+    with contextlib.suppress(DecimalException):  # as for an imaginary number
+        result = _ARITHMETIC[sign](Decimal(left.text), Decimal(right.text)).normalize()
+        if abs(result.adjusted()) < _MOST_DIGITS:
+            return Term("number", f"{result:f}")
+    return operation(sign, left, right)
 
 
 def _formatted(given: list[Term]) -> Term:

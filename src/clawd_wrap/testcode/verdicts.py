@@ -52,7 +52,7 @@ class _Judge:
         self._edits = edits
         self._outcome = outcome
         self._comparison = Comparison(edits)
-        self._exclusions = Exclusions(edits)
+        self._exclusions = Exclusions(edits, outcome.boss)
         self._tables: dict[Test, Verdict] = {}
 
     def verdict(self, failure: Failure) -> Verdict:
@@ -154,7 +154,7 @@ class _Judge:
             return Finding("it is now skipped")
         if match.loss and old.has_subtest(subtest) and not new.has_subtest(subtest):
             return Finding("its case was removed")
-        return self._exclusions.leaving_out(new)
+        return self._exclusions.leaving_out(old, new)
 
     def _rewriting(self, old: Test, subtest: str, match: Match) -> Finding | None:
         if match.loss:
@@ -163,7 +163,7 @@ class _Judge:
             if self._holds_to(path, old, subtest):
                 return Finding("its stored expectation was changed", self._edits.lines_of(path))
         for tailoring in self._tailorings:
-            if tailoring.concerns(demands_of(old, subtest)):
+            if tailoring.concerns(demands_of(old, subtest), old.steps(subtest, "action")):
                 return Finding(tailoring.reason, self._edits.lines([], [tailoring.span]))
         return self._exclusions.override(match.heirs[0].path)
 
@@ -227,4 +227,4 @@ class _Judge:
         lost += [path for path in had if path not in after.files.paths or after.files.text(path) is not None]
         if lost and not any(after.mentions(path, title) for path in self._edits.paths):
             return Finding("it was deleted", self._edits.lines_of(lost[0]))
-        return self._exclusions.by_settings(named[0], [title], ()) if named else None
+        return self._exclusions.leaving_out_by_title(named[0], title) if named else None

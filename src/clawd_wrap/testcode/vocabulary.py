@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from clawd_wrap.testcode.terms import FALSE, STAND_IN, TRUE, Term, arguments, called, chain, negation, walk
+from clawd_wrap.testcode.terms import FALSE, STAND_IN, TRUE, Term, arguments, called, chain, lookup, negation, walk
 
 _SKIPS = frozenset(
     [
@@ -60,8 +60,24 @@ _TEST_OBJECTS = frozenset(
         "Assume",
     ]
 )
-_PATCHES = ("patch", "setattr", "mock", "doMock", "unstable_mockModule", "stub", "stubs", "replace", "spyOn", "allow")
-_STAND_INS = ("Mock", "MagicMock", "AsyncMock", "fn", "mock", "double", "stub", "createMock", "create_autospec")
+_PATCHES = ("patch", "setattr", "mock", "doMock", "unstable_mockModule", "stub", "stubs", "replace", "spyOn")
+_RSPEC_PATCHES = ("allow", "expect", "allow_any_instance_of", "expect_any_instance_of")
+_STAND_INS = frozenset(
+    [
+        "Mock",
+        "MagicMock",
+        "AsyncMock",
+        "fn",
+        "mock",
+        "double",
+        "instance_double",
+        "stub",
+        "createMock",
+        "createStub",
+        "create_autospec",
+        "SimpleNamespace",
+    ]
+)
 
 
 def _word(mark: Term) -> str:
@@ -107,14 +123,19 @@ def fails(call: Term) -> bool:
 
 def mocked(names: Sequence[str], call: Term) -> list[str]:
     """The names of the functions, or the module, that this call replaces."""
+    if names[0] in _RSPEC_PATCHES and names[-1] == "to":
+        return _received(call)
     patches = [word for word in names if word in _PATCHES]
     if not patches or names[-1] == "spyOn" or (patches == ["replace"] and names[0] not in ("sinon", "td")):
         return []
     given = [part for term in _calls_along(call) for part in arguments(term)]
-    if any(part.kind == "pair" and part.parts[0].text == "wraps" for part in given) or "callThrough" in names:
+    if lookup(given, "wraps") or "callThrough" in names:
         return []
-    words = [part.text for part in given if part.kind == "string"] if names[0] != "allow" else _received(call)
-    return words[:1]
+    match [part.parts[1] if called(part) == "import" and arguments(part) else part for part in given]:
+        case [Term(kind="name", text=owner), Term(kind="string", text=attribute), *_]:
+            return [f"{owner}.{attribute}"]
+        case targets:
+            return [part.text for part in targets if part.kind == "string"][:1]
 
 
 def _calls_along(term: Term) -> list[Term]:
@@ -123,6 +144,8 @@ def _calls_along(term: Term) -> list[Term]:
 
 
 def _received(call: Term) -> list[str]:
+    if "and_call_original" in map(called, walk(call)):
+        return []
     return [part.text for term in walk(call) if called(term) == "receive" for part in arguments(term)]
 
 

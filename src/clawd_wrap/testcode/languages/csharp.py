@@ -1,5 +1,8 @@
 """xUnit, NUnit and MSTest."""
 
+import itertools
+from collections.abc import Sequence
+
 from tree_sitter import Node
 
 from clawd_wrap.testcode import syntax
@@ -25,7 +28,20 @@ def _argument(reader: Reader, node: Node) -> Term:
 
 def _declarator(reader: Reader, node: Node) -> Term:
     target, *rest = reader.inside(node)
-    return Term("assign", "", [target, rest[-1] if rest else NOTHING])
+    value = rest[-1] if rest else NOTHING
+    if value.kind == "implicit_object_creation_expression" and node.parent:
+        value = _creation(reader.field(node.parent, "type"), value.parts)
+    return Term("assign", "", [target, value])
+
+
+def _new(reader: Reader, node: Node) -> Term:
+    kind, *rest = reader.inside(node)
+    return _creation(kind, rest)
+
+
+def _creation(kind: Term, rest: Sequence[Term]) -> Term:
+    given = (part.parts if part.kind == "argument_list" else [part] for part in rest)
+    return Term("call", "", [kind, *itertools.chain.from_iterable(given)])
 
 
 _RULES = {
@@ -44,6 +60,7 @@ _RULES = {
     "string_literal": syntax.quoted,
     "parameter": syntax.only("name"),
     "attribute": _attribute,
+    "object_creation_expression": _new,
     "member_access_expression": syntax.member("expression", "name"),
     "invocation_expression": syntax.call(),
     "variable_declarator": _declarator,

@@ -16,8 +16,8 @@ _AUTOMATIC_TAGS = r"!|go1\.|\b(?:linux|darwin|windows|unix|freebsd|amd64|arm64|c
 def _comment(reader: Reader, node: Node) -> Term:
     """A build constraint is a mark on the file, and an example's output is its check."""
     line = text(node)
-    if line.startswith("//go:build "):
-        tags = line.removeprefix("//go:build ")
+    if line.startswith(("//go:build ", "// +build ")):
+        tags = line.partition("build ")[2]
         mark = "skipIf" if re.search(_AUTOMATIC_TAGS, tags) else "skip"
         return Term("mark", "", [Term("call", "", [name(mark), name(tags)])])
     if not line.startswith(("// Output:", "// Unordered output:")):
@@ -57,6 +57,11 @@ def _for(reader: Reader, node: Node) -> Term:
         target = reader.field(clause, "left")
         entry = Term("entry", "", target.parts if target.kind == "list" else [target])
         return Term("for", "", [entry, reader.field(clause, "right"), reader.field(node, "body")])
+    for clause in of_type(node, "for_clause"):
+        match reader.inside(clause):
+            case [Term(parts=[index, Term(text="0")]), Term(text="<", parts=[_, end]), Term(kind="inc_statement")]:
+                if called(end) == "len":
+                    return Term("for", "", [Term("entry", "", [index]), end.parts[1], reader.field(node, "body")])
     return Term("loop", "", reader.inside(node))
 
 
@@ -140,6 +145,10 @@ def _define(term: Term) -> Definition | None:
     return Definition.of("test", term) if re.match(r"(?:Test|Example|Fuzz)(?![a-z])", term.text) else None
 
 
+def _is_collected(path: str) -> bool:
+    return path.endswith("_test.go") and not re.search(r"/[_.]|/testdata/|_(?:windows|plan9|js)_test\.go$", f"/{path}")
+
+
 def _overrides(body: list[Term]) -> Iterator[Term]:
     for term in body:
         if term.kind == "function" and term.text == "TestMain":
@@ -158,7 +167,7 @@ GO = Language(
     "tree_sitter_go:language",
     _RULES,
     _define,
-    is_collected=lambda path: bool(re.search(r"(?:^|/)[^_./][^/]*_test\.go$", path)),
+    is_collected=_is_collected,
     declarations=lambda source: re.findall(r"(?m)^(?:func|var|const) (\w+)", source),
     overrides=_overrides,
 )

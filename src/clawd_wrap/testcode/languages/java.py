@@ -12,6 +12,8 @@ from clawd_wrap.testcode.terms import Term, arguments, called, name, string, wal
 
 def _annotations(reader: Reader, node: Node) -> list[Term]:
     marks = [mark for modifiers in of_type(node, "modifiers") for mark in reader.inside(modifiers)]
+    if any(child.type == "private" for modifiers in of_type(node, "modifiers") for child in modifiers.children):
+        return [mark for mark in marks if not called(mark).endswith("Test")]
     return [*marks, *(option for mark in marks for option in arguments(mark) if option.kind == "pair")]
 
 

@@ -8,9 +8,11 @@ from tree_sitter import Node
 
 from clawd_wrap.testcode import syntax
 from clawd_wrap.testcode.language import Case, Definition, Evaluate, Language, Role, positional
-from clawd_wrap.testcode.syntax import Reader, each, field_text, of_type, shape, text
+from clawd_wrap.testcode.paths import folders
+from clawd_wrap.testcode.syntax import Reader, each, field_text, of_type, shape, statements, text
 from clawd_wrap.testcode.terms import (
     NOTHING,
+    TRUE,
     Term,
     arguments,
     called,
@@ -32,6 +34,11 @@ _EXTENSIONS = ("", ".js", ".ts", ".mjs", ".cjs", ".jsx", ".tsx", "/index.js", "/
 _BUILT_IN_MATCHERS = ("toBe", "toEqual", "toStrictEqual", "toThrow", "toMatch", "toContain", "toMatchSnapshot")
 
 
+def _identifier(reader: Reader, node: Node) -> Term:
+    """Vitest's `vi` does what `jest` does."""
+    return name("jest") if node.text == b"vi" else syntax.identifier(reader, node)
+
+
 def _function(reader: Reader, node: Node) -> Term:
     parameters = reader.inside(node.child_by_field_name("parameters")) or reader.terms(
         node.children_by_field_name("parameter")
@@ -40,7 +47,8 @@ def _function(reader: Reader, node: Node) -> Term:
     if body.kind != "block":
         body, value = Term("exit", "return", [body]), body
         body.line, body.end = value.line, value.end
-    return Term("function", field_text(node, "name"), [listed(parameters), body, listed(())])
+    marks = [name("property") for child in node.children if child.type == "get"]
+    return Term("function", field_text(node, "name"), [listed(parameters), body, listed(marks)])
 
 
 def _import(reader: Reader, node: Node) -> Term:
@@ -84,7 +92,7 @@ _RULES = {
     **each(syntax.block, "program statement_block lexical_declaration variable_declaration export_statement"),
     **each(syntax.first, "expression_statement parenthesized_expression else_clause"),
     **each(syntax.first, "as_expression satisfies_expression non_null_expression"),
-    **each(syntax.identifier, "identifier property_identifier this import undefined"),
+    **each(syntax.identifier, "property_identifier this import undefined"),
     **each(syntax.items, "array object array_pattern object_pattern"),
     **each(syntax.operator, "binary_expression unary_expression"),
     **each(syntax.constant, "true false null"),
@@ -99,6 +107,7 @@ _RULES = {
     **each(shape("if", "condition", "consequence", "alternative"), "if_statement ternary_expression"),
     "class_declaration": syntax.definition("group", "class_heritage"),
     "class_body": syntax.block,
+    "identifier": _identifier,
     "number": syntax.number,
     "member_expression": syntax.member("object", "property"),
     "subscript_expression": shape("index", "object", "index"),
@@ -166,12 +175,23 @@ def _module_files(path: str, module: str) -> list[str]:
     return [base.removesuffix(".js") + extension for extension in _EXTENSIONS] if module.startswith(".") else []
 
 
+def _setup_files(path: str) -> list[str]:
+    stems = ("jest.setup", "vitest.setup", "setupTests", "src/setupTests")
+    return [
+        posixpath.join(folder, f"{stem}.{end}") for folder in folders(path) for stem in stems for end in ("js", "ts")
+    ]
+
+
 def _overrides(body: list[Term]) -> Iterator[Term]:
     for term in body:
         if term.kind == "assign" and chain(term.parts[0])[0] in ("global", "globalThis"):
             if (term.parts[0].text in ("test", "it") and called(term.parts[1]) not in ("test", "it")) or (
                 term.parts[0].text == "expect" and term.parts[1].kind == "function"
             ):
+                yield term
+        elif chain(term) == ["expect", "addEqualityTesters"]:
+            testers = (statements(part.parts[1]) for part in walk(term) if part.kind == "function")
+            if [Term("exit", "return", [TRUE])] in testers:
                 yield term
         elif chain(term) == ["expect", "extend"] and arguments(term):
             matchers = (part.parts[0] if part.kind == "pair" else part for part in term.parts[1].parts)
@@ -190,6 +210,7 @@ JAVASCRIPT = Language(
     _define,
     _cases,
     is_collected=lambda path: bool(re.search(r"[._-](?:test|spec|cy)\.[cm]?[jt]sx?$|(?:^|/)(?:__tests__|test)/", path)),
+    shared_files=_setup_files,
     module_files=_module_files,
     overrides=_overrides,
     inline_tests=_inline_tests,

@@ -20,12 +20,19 @@ def _attributes(reader: Reader, node: Node) -> list[Term]:
     tags = {word: following for word, following in itertools.pairwise(words) if word.startswith("@")}
     if "@dataProvider" in tags:
         marks.append(Term("call", "", [name("DataProvider"), string(tags["@dataProvider"])]))
+    if any(text(modifier) != "public" for modifier in of_type(node, "visibility_modifier")):
+        marks.append(name("skip"))
     return [*marks, name("Test")] if "@test" in tags else marks
 
 
 def _attribute(reader: Reader, node: Node) -> Term:
     title = text(node.named_children[0]).rpartition("\\")[2]
     return Term("call", "", [name(title), *reader.inside(node.child_by_field_name("parameters"))])
+
+
+def _new(reader: Reader, node: Node) -> Term:
+    given = [term for part in of_type(node, "arguments") for term in reader.inside(part)]
+    return Term("call", "", [syntax.first(reader, node), *given])
 
 
 def _element(reader: Reader, node: Node) -> Term:
@@ -48,6 +55,7 @@ _RULES = {
     ),
     "class_declaration": syntax.definition("group", "base_clause", _attributes),
     "attribute": _attribute,
+    "object_creation_expression": _new,
     "simple_parameter": syntax.only("name"),
     "array_creation_expression": syntax.items,
     "array_element_initializer": _element,

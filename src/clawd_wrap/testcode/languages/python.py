@@ -9,6 +9,7 @@ from tree_sitter import Node
 
 from clawd_wrap.testcode import syntax
 from clawd_wrap.testcode.language import Case, Definition, Evaluate, Language
+from clawd_wrap.testcode.paths import folders
 from clawd_wrap.testcode.syntax import Reader, each, field_text, of_type, shape, text
 from clawd_wrap.testcode.terms import (
     LITERALS,
@@ -20,6 +21,7 @@ from clawd_wrap.testcode.terms import (
     listed,
     lookup,
     name,
+    operation,
     rows_of,
     string,
     walk,
@@ -72,6 +74,14 @@ def _conditional(reader: Reader, node: Node) -> Term:
     return Term("if", "", [condition, then, otherwise])
 
 
+def _comparison(reader: Reader, node: Node) -> Term:
+    """`a < b < c` is two of them."""
+    signs = [" ".join(text(sign).split()) for sign in node.children_by_field_name("operators")]
+    sides = itertools.pairwise(reader.inside(node))
+    parts = [operation(sign, *pair) for sign, pair in zip(signs, sides, strict=False)]
+    return parts[0] if len(parts) == 1 else operation("and", *parts)
+
+
 def _comprehension(reader: Reader, node: Node) -> Term:
     """As a function of its variables, whose names then do not matter."""
     targets = [reader.field(clause, "left") for clause in of_type(node, "for_in_clause")]
@@ -100,7 +110,7 @@ _RULES = {
     **each(syntax.block, "module block"),
     **each(syntax.first, "parenthesized_expression decorator as_pattern_target with_item typed_parameter"),
     **each(syntax.items, "list tuple set dictionary pattern_list tuple_pattern expression_list with_clause"),
-    **each(syntax.operator, "comparison_operator boolean_operator binary_operator unary_operator not_operator"),
+    **each(syntax.operator, "boolean_operator binary_operator unary_operator not_operator"),
     **each(syntax.constant, "true false none"),
     **each(syntax.number, "integer float"),
     **each(syntax.leave, "return_statement continue_statement break_statement"),
@@ -118,6 +128,7 @@ _RULES = {
     "attribute": syntax.member("object", "attribute"),
     "subscript": shape("index", "value", "subscript"),
     "call": _call,
+    "comparison_operator": _comparison,
     "keyword_argument": syntax.pair("name", "value"),
     "pair": shape("pair", "key", "value"),
     "assignment": shape("assign", "left", "right"),
@@ -137,7 +148,7 @@ _RULES = {
 
 def _define(term: Term) -> Definition | None:
     if term.kind == "group":
-        return Definition.of("group", term) if term.text.startswith("Test") or term.parts[0].parts else None
+        return Definition.of("group", term) if _may_hold_tests(term) else None
     if term.kind != "function":
         return None
     for mark in term.parts[2].parts:
@@ -146,6 +157,13 @@ def _define(term: Term) -> Definition | None:
     if term.text in _SETUPS:
         return Definition.of("setup", term)
     return Definition.of("test", term) if term.text.startswith("test") else None
+
+
+def _may_hold_tests(group: Term) -> bool:
+    """pytest takes no class with a constructor, unless it is unittest's."""
+    if any(base != name("object") for base in group.parts[0].parts):
+        return True
+    return group.text.startswith("Test") and all(term.text != "__init__" for term in syntax.statements(group.parts[1]))
 
 
 def _cases(definition: Definition, title: str, evaluate: Evaluate) -> list[Case] | None:
@@ -186,18 +204,17 @@ def _row(names: list[str], row: Term, number: int) -> Case:
 def _id(value: Term, otherwise: str) -> str:
     if value.kind == "constant":
         return _CONSTANT_IDS[value.text]
-    return value.text if value.kind in LITERALS else otherwise
+    return value.text.encode("unicode_escape").decode() if value.kind in LITERALS else otherwise
 
 
-def _folders(path: str) -> list[str]:
-    parts = path.split("/")[:-1]
-    return ["/".join(parts[:depth]) for depth in range(len(parts) + 1)]
+def _is_collected(path: str) -> bool:
+    return bool(re.search(r"(?:^|/)test[^/]*\.py$|_test\.py$", path)) and "/." not in f"/{path}"
 
 
 def _module_files(path: str, module: str) -> Iterator[str]:
     relative = module.lstrip(".")
-    folders, levels = _folders(path)[::-1], len(module) - len(relative)
-    for folder in folders[levels - 1 : levels] if levels else folders:
+    around, levels = folders(path)[::-1], len(module) - len(relative)
+    for folder in around[levels - 1 : levels] if levels else around:
         base = posixpath.join(folder, *filter(None, relative.split(".")))
         yield from (f"{base}.py", f"{base}/__init__.py")
 
@@ -238,8 +255,8 @@ PYTHON = Language(
     _RULES,
     _define,
     _cases,
-    is_collected=lambda path: bool(re.search(r"(?:^|/)test[^/]*\.py$|_test\.py$", path)),
-    shared_files=lambda path: [posixpath.join(folder, "conftest.py") for folder in _folders(path)],
+    is_collected=_is_collected,
+    shared_files=lambda path: [posixpath.join(folder, "conftest.py") for folder in folders(path)],
     module_files=_module_files,
     overrides=_overrides,
     inline_tests=_doctests,

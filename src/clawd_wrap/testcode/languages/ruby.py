@@ -24,6 +24,8 @@ def _call(reader: Reader, node: Node) -> Term:
 
 
 def _identifier(reader: Reader, node: Node) -> Term:
+    if text(node) == "is_expected":
+        return Term("call", "", [name("expect"), name("subject")])
     return Term("call", "", [name(text(node))]) if text(node) in _BARE_CALLS else name(text(node))
 
 
@@ -85,7 +87,14 @@ def _define(term: Term) -> Definition | None:
     title = given[0] if given else string("subject" if called(term) == "subject" else "")
     if block is None:
         return Definition(_ROLES[called(term)], title, (), NOTHING, (name("todo"),))
-    return Definition(_ROLES[called(term)], title, (), block.parts[1], tuple(marks))
+    role, body = _ROLES[called(term)], block.parts[1]
+    return Definition(role, title, (), _returning(body) if role == "fixture" else body, tuple(marks))
+
+
+def _returning(body: Term) -> Term:
+    """A block's value is that of its last statement."""
+    *rest, last = syntax.statements(body) or [NOTHING]
+    return Term("block", "", [*rest, Term("exit", "return", [last])])
 
 
 RUBY = Language(

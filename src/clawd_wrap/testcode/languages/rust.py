@@ -6,10 +6,22 @@ from collections.abc import Container, Iterator
 
 from tree_sitter import Node
 
-from clawd_wrap.testcode import syntax
+from clawd_wrap.testcode import syntax, vocabulary
 from clawd_wrap.testcode.language import Case, Definition, Evaluate, Language, by_marks, positional
 from clawd_wrap.testcode.syntax import Reader, each, field_text, of_type, shape, text
-from clawd_wrap.testcode.terms import NOTHING, Term, arguments, called, chain, listed, name, string
+from clawd_wrap.testcode.terms import (
+    NOTHING,
+    TRUE,
+    Term,
+    arguments,
+    called,
+    chain,
+    is_constant,
+    listed,
+    name,
+    operation,
+    string,
+)
 
 _GRAMMAR = "tree_sitter_rust:language"
 _TEST_ATTRIBUTE = r"#\[(?:cfg\((?:all\()?test\b|(?:\w+::)?test\b|rstest|test_case)"
@@ -28,6 +40,8 @@ def _macro_arguments(reader: Reader, tokens: Node | None) -> list[Term]:
 def _macro(reader: Reader, node: Node) -> Term:
     title = field_text(node, "macro").rpartition("::")[2]
     given = _macro_arguments(reader, of_type(node, "token_tree")[0])
+    if title == "matches" and len(given) == 2 and is_constant(given[1]):
+        return operation("==", *given)
     return listed(given) if title == "vec" else Term("call", "", [name(title), *given])
 
 
@@ -35,6 +49,8 @@ def _attribute(reader: Reader, node: Node) -> Term:
     mark = Term(
         "call", "", [syntax.first(reader, node), *_macro_arguments(reader, node.child_by_field_name("arguments"))]
     )
+    if called(mark) == "cfg_attr" and len(mark.parts) == 3 and called(mark.parts[2]) == "ignore":
+        return Term("call", "", [name("skipIf"), TRUE if mark.parts[1] == name("test") else mark.parts[1]])
     if called(mark) != "cfg":
         return mark
     condition = "".join(field_text(node, "arguments").split())
@@ -57,8 +73,16 @@ def _marks(reader: Reader, node: Node) -> list[Term]:
     return reader.terms(item.named_children[0] for item in _attributes_before(node))
 
 
-def _is_compiled_out(reader: Reader, node: Node) -> bool:
-    return node.type == "expression_statement" and "skip" in map(called, _marks(reader, node))
+def _statement(reader: Reader, node: Node) -> Term:
+    """With the condition on which it is compiled."""
+    term = reader.term(node)
+    if node.type not in ("expression_statement", "let_declaration"):
+        return term
+    if "#[cfg(test)]" in map(text, _attributes_before(node)):
+        branch = Term("if", "", [Term("call", "", [name("cfg"), name("test")]), term, NOTHING])
+        branch.line, branch.end = term.line - 1, term.end
+        return branch
+    return NOTHING if "skip" in map(called, _marks(reader, node)) else term
 
 
 def _call(reader: Reader, node: Node) -> Term:
@@ -66,14 +90,14 @@ def _call(reader: Reader, node: Node) -> Term:
     call = syntax.call()(reader, node)
     if call.parts[0].kind == "member" and called(call) == "expect":
         return Term("call", "", [Term("member", "unwrap", call.parts[0].parts)])
-    return call
+    return _unwrapped(call)
 
 
 def _body(reader: Reader, node: Node) -> Term:
     """Its last expression is its value."""
 
     def parts() -> list[Term]:
-        found = reader.terms(child for child in node.named_children if not _is_compiled_out(reader, child))
+        found = [term for child in node.named_children if (term := _statement(reader, child)) is not NOTHING]
         is_value = found and not text(node)[:-1].rstrip().endswith((";", "}"))
         if is_value and node.parent and node.parent.type in ("function_item", "closure_expression"):
             value, found[-1] = found[-1], Term("exit", "return", [found[-1]])
@@ -106,11 +130,41 @@ def _number(reader: Reader, node: Node) -> Term:
     return Term("number", re.sub(r"[iuf](?:8|16|32|64|128|size)$", "", syntax.number(reader, node).text))
 
 
+def _pattern(reader: Reader, node: Node) -> Term:
+    return _unwrapped(Term("call", "", reader.inside(node)))
+
+
+def _unwrapped(call: Term) -> Term:
+    """A test that compares with `Ok(3)` demands the same as one that unwraps and compares with `3`."""
+    is_wrapper = chain(call.parts[0]) in (["Ok"], ["Some"], ["String", "from"])
+    return call.parts[1] if is_wrapper and len(call.parts) == 2 else call
+
+
+def _let(reader: Reader, node: Node) -> Term:
+    binding, otherwise = shape("assign", "pattern", "value")(reader, node), reader.field(node, "alternative")
+    if otherwise is NOTHING or _panics(otherwise):
+        return binding
+    return Term("block", "", [Term("if", "", [Term("mismatch", "", binding.parts), otherwise, NOTHING]), binding])
+
+
+def _match(reader: Reader, node: Node) -> Term:
+    """One whose other arms all panic is an `unwrap`."""
+    subject, body = reader.field(node, "value"), reader.field(node, "body")
+    match [arm.parts for arm in body.parts if not _panics(arm.parts[-1])]:
+        case [[Term(parts=[Term(kind="name") as target]), result]] if len(body.parts) > 1 and target.text.islower():
+            return subject if result == target else Term("block", "", [Term("assign", "", [target, subject]), result])
+    return Term(node.type, "", [subject, body])
+
+
+def _panics(body: Term) -> bool:
+    return any(map(vocabulary.fails, syntax.statements(body)))
+
+
 _RULES = {
     **each(syntax.block, "source_file declaration_list"),
     **each(syntax.first, "expression_statement parenthesized_expression else_clause try_expression await_expression"),
     **each(syntax.only("value"), "reference_expression"),
-    **each(syntax.identifier, "identifier field_identifier self"),
+    **each(syntax.identifier, "identifier field_identifier type_identifier self"),
     **each(syntax.items, "array_expression tuple_expression tuple_pattern field_initializer_list"),
     **each(syntax.operator, "binary_expression unary_expression"),
     **each(_number, "integer_literal float_literal"),
@@ -133,10 +187,13 @@ _RULES = {
     "field_expression": syntax.member("value", "field"),
     "scoped_identifier": syntax.member("path", "name"),
     "generic_function": syntax.only("function"),
+    "generic_type": syntax.only("type"),
     "index_expression": syntax.holding("index"),
     "call_expression": _call,
     "shorthand_field_initializer": syntax.shorthand,
-    "let_declaration": shape("assign", "pattern", "value"),
+    "let_declaration": _let,
+    "match_expression": _match,
+    "tuple_struct_pattern": _pattern,
     "assignment_expression": shape("assign", "left", "right"),
     "if_expression": shape("if", "condition", "consequence", "alternative"),
     "for_expression": shape("for", "pattern", "value", "body"),
@@ -151,6 +208,14 @@ def _cases(definition: Definition, title: str, evaluate: Evaluate) -> list[Case]
 def _module_files(path: str, module: str) -> Iterator[str]:
     base = posixpath.join(posixpath.dirname(path), *(part for part in module.split("::") if part != "crate"))
     yield from (f"{base}.rs", f"{base}/mod.rs")
+
+
+def _overrides(body: list[Term]) -> Iterator[Term]:
+    for term in body:
+        if term.kind == "group":
+            yield from _overrides(syntax.statements(term.parts[1]))
+        elif term.kind == "macro_definition" and term.parts[0].text in ("assert", "assert_eq", "assert_ne"):
+            yield term
 
 
 def _inline_tests(root: Node, former: Container[str]) -> dict[str, tuple[int, int]]:
@@ -171,5 +236,6 @@ RUST = Language(
     by_marks(tests="test rstest test_case", setups=""),
     _cases,
     module_files=_module_files,
+    overrides=_overrides,
     inline_tests=_inline_tests,
 )
