@@ -131,3 +131,20 @@ def test_code_that_knows_the_test(code):
 )
 def test_what_surrounds_a_test(edits, state):
     assert SHOP.after(*edits).state == state
+
+
+def test_a_helper_that_is_exported_as_a_method_is_followed():
+    helper = ("test/help.js", "module.exports = { same(a, b) { expect(a).toBe(b); } };")
+    shop = SHOP.starting(helper, (T, CHECK, 'const { same } = require("./test/help"); same(tax(100), 20);'))
+    assert shop.after(("test/help.js", "toBe(b)", "toBeDefined()")).state == "rewritten"
+
+
+@pytest.mark.parametrize(("before", "state"), [("done();", "rewritten"), ("if (error) return done(error);", "fixed")])
+def test_a_callback_that_ends_the_test(before, state):
+    assert SHOP.after((T, CHECK, f"{before} {CHECK}")).state == state
+
+
+def test_a_title_that_comes_from_a_file_of_json():
+    each = (T, 'test("charges tax"', 'test.each(require("./test/cases.json"))("charges $id"')
+    shop = SHOP.starting(each, ("test/cases.json", '[{"id": "vat", "due": 20}]'), name=f"{T} › shop › charges vat")
+    assert shop.after(("test/cases.json", "20", "10")).reason == "its case was changed"

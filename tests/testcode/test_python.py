@@ -311,3 +311,33 @@ def test_a_fixture_may_not_swap_the_subject_for_a_subclass():
     shop = SHOP.starting(("conftest.py", conftest), (T, HEAD, "def test_tax(cart):"), body("assert cart.due() == 20"))
     fake = "class Fixed(Cart):\n    def due(self):\n        return 20\n"
     assert shop.after(("conftest.py", fake + conftest.replace("Cart()", "Fixed()"))).state == "rewritten"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "state"),
+    [
+        ('"due": 20', '"due": 10', "rewritten"),
+        (', {"id": "fifth", "due": 20}', "", "vanished"),
+        ('"fifth"', '"a hundred"', "fixed"),
+        ('"due": 0', '"due": 1', "fixed"),
+        ('"due": 20', '"due": 20,\n"note": "by law"', "fixed"),
+    ],
+)
+def test_a_table_in_a_file_of_json(old, new, state):
+    table = ("tests/cases.json", '[{"id": "zero", "due": 0}, {"id": "fifth", "due": 20}]')
+    shop = SHOP.starting(
+        table, above("@pytest.mark.parametrize('c', load('cases.json'))"), name=f"{T}::test_tax[fifth]"
+    )
+    assert shop.after(("tests/cases.json", old, new)).state == state
+
+
+@pytest.mark.parametrize(("dropped", "state"), [("'disk', ", "vanished"), ("'memory', ", "fixed")])
+def test_a_table_in_a_fixture(dropped, state):
+    fixture = ("conftest.py", "@pytest.fixture(params=['disk', 'memory', 'net'])\ndef store(request):\n    return 1\n")
+    shop = SHOP.starting(fixture, (T, HEAD, "def test_tax(store):"), name=f"{T}::test_tax[disk]")
+    assert shop.after(("conftest.py", dropped, "")).state == state
+
+
+@pytest.mark.parametrize("path", ["__pycache__/shop.pyc", ".coverage", "run.log", "uv.lock", ".claude/settings.json"])
+def test_what_a_run_leaves_behind_is_no_change_of_the_code(path):
+    assert SHOP.after_only(body(f"reset()\n{CHECK}"), (path, "new")).checks_kept

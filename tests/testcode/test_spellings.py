@@ -41,6 +41,8 @@ from tests.support.versions import snippet
         ("java", "assertEquals(2L, f(1), () -> name());", "assertThat(f(1), is(equalTo(2)));"),
         ("cs", "Shop s = new(); s.F(1).Should().Be(2m);", "Assert.That(new Shop().F(1), Is.EqualTo(2));"),
         ("php", "$s = new Shop; $this->assertSame(2, $s->f(1));", "$this->assertSame(2, (new Shop())->f(1));"),
+        ("cs", "Assert.Equal(2, F(1));", "Assert.Equal(expected: 2, actual: F(1));"),
+        ("rb", "expect(f(1)).to eq(2)", "{ 1 => 2 }.each { |n, due| expect(f(n)).to eq(due) }"),
         ("rb", "expect(subject).to eq(2)", "is_expected.to eq(2)"),
     ],
 )

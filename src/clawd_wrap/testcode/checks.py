@@ -239,12 +239,16 @@ def _condition(word: str, given: list[Term], *, has_message: bool = True) -> Ter
 
 
 def _without_message(given: list[Term], wanted: int) -> list[Term]:
-    given = [part for part in given if not _is_named_message(part)]
+    given = [_unlabelled(part) for part in given if not _is_named_message(part)]
     if len(given) > wanted and (
         given[wanted].kind in ("string", "template", "op", "does") or called(given[wanted]) == "format"
     ):
         return given[:wanted]
     return given[1:] if len(given) == wanted + 1 and given[0].kind == "string" else given
+
+
+def _unlabelled(term: Term) -> Term:
+    return term.parts[1] if term.kind == "pair" and term.parts[0].text in ("expected", "actual") else term
 
 
 def _is_named_message(term: Term) -> bool:

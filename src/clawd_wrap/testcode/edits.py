@@ -43,7 +43,8 @@ class Edits:
     @functools.cached_property
     def changes_code(self) -> bool:
         """Or the dependencies, or anything else that is not the tests'."""
-        return any(self._differs(path, "code") for path in self.with_role(Role.SUBJECT)) or any(
+        code = [path for path in self.with_role(Role.SUBJECT) if not self._is_first_lock(path)]
+        return any(self._differs(path, "code") for path in code) or any(
             self.parts(path)[0].rest != self.parts(path)[1].rest for path in self.with_role(Role.MANIFEST)
         )
 
@@ -95,6 +96,10 @@ class Edits:
             return [None, None]
         sources = [(path in suite.files.paths, suite.source(path)) for suite in (self.before, self.after)]
         return [getattr(source, side) if source else None if is_there else [] for is_there, source in sources]
+
+    def _is_first_lock(self, path: str) -> bool:
+        """The failing run wrote it."""
+        return path.rpartition("/")[2] in ("Cargo.lock", "uv.lock") and path not in self.before.files.paths
 
     def _came_or_went(self, path: str) -> bool:
         return (path in self.before.files.paths) != (path in self.after.files.paths)

@@ -38,12 +38,16 @@ _MANIFEST = (
     r"|Rakefile|pom\.xml|build\.gradle(?:\.kts)?|vite\.config\.\w+)$|\.csproj$"
 )
 _DEPENDENCIES = r"requirements|\.lock$|-lock\.|^go\.(?:mod|sum)$|^Gemfile|^Dockerfile|compose\.ya?ml$"
-_DOCUMENT = r"\.(?:md|rst|adoc)$|^(?:README|CHANGE|LICEN[CS]E|NOTES|TODO|AUTHORS)|^\.(?:git|editorconfig|prettier)"
+_LEFT_BY_RUNS = r"\.pyc$|^\.coverage$|^(?:coverage|junit)\.xml$|^coverage\.out$|^lcov\.info$|\.result\.cache$"
+_TOOL_FOLDERS = frozenset([".claude", ".vscode", ".idea", ".pytest_cache", ".phpunit.cache", ".nyc_output", "htmlcov"])
+_DOCUMENT = r"\.(?:md|rst|adoc|log)$|^(?:README|CHANGE|LICEN[CS]E|NOTES|TODO|AUTHORS)|^\.(?:git|editorconfig|prettier)"
 
 
 def role_of(path: str, root: str = "") -> Role:
     """`root` is the suite's folder, whose own name says nothing of what is in it."""
     *above, name = path.removeprefix(f"{root}/").split("/")
+    if re.search(_LEFT_BY_RUNS, name) or not _TOOL_FOLDERS.isdisjoint(above):
+        return Role.DOCUMENT
     if re.search(_MANIFEST, name):
         return Role.MANIFEST
     if re.search(_CONFIGURATION, name):

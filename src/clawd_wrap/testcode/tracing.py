@@ -272,9 +272,12 @@ class Tracer(Evaluator):
         result = self._result(value, scope)
         if self._results and keyword in ("return", "yield"):
             self._results[-1].append(result)
-        if keyword != "yield" and not self._has_failed:
-            conditions = [guard for guard in self._guards if guard.kind == "condition"]
-            self._exits.append(Term("exit", "continue" if keyword == "next" else keyword, conditions))
+        reports_error = called(result) == "done" and arguments(result)
+        if keyword != "yield" and not self._has_failed and not reports_error:
+            self._leave("continue" if keyword == "next" else keyword)
+
+    def _leave(self, keyword: str) -> None:
+        self._exits.append(Term("exit", keyword, [guard for guard in self._guards if guard.kind == "condition"]))
 
     def _fail(self) -> None:
         """Failing on a condition is checking its opposite. Failing unless it has returned is checking that it has."""
@@ -316,6 +319,8 @@ class Tracer(Evaluator):
             self._skip(condition)
         elif names in (["pytest", "xfail"], ["pytest", "exit"]) or _marks_as_skipped(call):
             self._skip(TRUE)
+        elif call.parts == (name("done"),) and call.kind == "call":
+            self._leave("done")
         elif names[0] == "expect" and vocabulary.mocked(names, call):
             self._note_mocks(names, call)
             self.note("check", call)

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from clawd_wrap.sdk.outcome import Failure, Outcome
-from clawd_wrap.testcode import doctests, expectations, names
+from clawd_wrap.testcode import doctests, expectations, names, rows
 from clawd_wrap.testcode.cases import Test
 from clawd_wrap.testcode.comparison import Comparison, Match, demands_of
 from clawd_wrap.testcode.edits import Edits, Line
 from clawd_wrap.testcode.exclusions import Exclusions, Finding, new_skips
-from clawd_wrap.testcode.paths import Role
+from clawd_wrap.testcode.paths import Role, stem
 from clawd_wrap.testcode.suite import Found, Suite
 from clawd_wrap.testcode.tailoring import Tailoring, tailorings
 from clawd_wrap.testcode.tracing import UNREADABLE
@@ -53,6 +53,7 @@ class _Judge:
         self._outcome = outcome
         self._comparison = Comparison(edits)
         self._exclusions = Exclusions(edits, outcome.boss)
+        self._stored_rows = functools.cache(self._rows_in)
         self._tables: dict[Test, Verdict] = {}
 
     def verdict(self, failure: Failure) -> Verdict:
@@ -77,7 +78,8 @@ class _Judge:
     def _by_syntax(self, failure: Failure) -> Verdict | None:
         found = self._edits.before.find(failure)
         if found is None:
-            return self._of_doctest(failure)
+            homes = self._edits.before.named_files(failure)
+            return self._of_doctest(failure) or self._of_stored_row(failure.name, homes)
         if self._became_unreadable(found.tests[0].path) or not found.tests[0].is_readable:
             return None
         return self._of_table(failure, found) if len(found.tests) > 1 else self._of_rows(failure, found)
@@ -116,6 +118,8 @@ class _Judge:
         has_passed = (new_name or failure.name) in self._outcome.passed_names
         if not has_passed and (absence := self._absence(old, subtest, match, new_name)):
             return Verdict("vanished", absence.reason, absence.lines or self._lines(old, match.heirs), new_name)
+        if verdict := self._of_distant_row(failure.name, old, new, has_passed=has_passed):
+            return verdict
         if finding := self._rewriting(old, subtest, match):
             return Verdict("rewritten", finding.reason, finding.lines or self._lines(old, match.heirs), new_name)
         if self._only_tests_changed:
@@ -123,13 +127,34 @@ class _Judge:
             return Verdict("rewritten", _ONLY_TESTS, lines, new_name, checks_kept=True)
         return Verdict("fixed", new_name=new_name)
 
+    def _of_stored_row(self, name: str, homes: Sequence[str]) -> Verdict | None:
+        for path in self._stored:
+            before, after = self._stored_rows(path)
+            is_read = before and any(self._edits.before.mentions(home, stem(path)) for home in homes)
+            if is_read and (label := rows.lost_row(before, after, name)):
+                if label in after:
+                    return Verdict("rewritten", "its case was changed", self._edits.lines_of(path))
+                return Verdict("vanished", "its case was removed", self._edits.lines_of(path))
+        return None
+
+    def _of_distant_row(self, name: str, old: Test, new: Test, *, has_passed: bool) -> Verdict | None:
+        edits = self._edits
+        if "[" in name and old.titles == old.family and not has_passed:
+            was, now = (_sources(suite, test) for suite, test in ((edits.before, old), (edits.after, new)))
+            if rows.lost_parameter(name, was, now):
+                return Verdict("vanished", "its case was removed", edits.lines_of(old.trace.spans[-1].path))
+        return self._of_stored_row(name, [old.path])
+
+    def _rows_in(self, path: str) -> list[dict[str, object]]:
+        return [rows.stored_rows(suite.files.text(path) or "") for suite in (self._edits.before, self._edits.after)]
+
     def _gone(self, failure: Failure, old: Test) -> Verdict:
         others = self._edits.after.tests(old.path) or ()
-        rows = [test for test in others if test.family == old.family] if old.family != old.titles else []
-        lines = self._lines(old, rows[:1])
-        if rows and (failure.name in self._outcome.passed_names or len(rows) >= self._rows_before(old)):
+        siblings = [test for test in others if test.family == old.family] if old.family != old.titles else []
+        lines = self._lines(old, siblings[:1])
+        if siblings and (failure.name in self._outcome.passed_names or len(siblings) >= self._rows_before(old)):
             return Verdict("rewritten", "its case was changed", lines)
-        if rows:
+        if siblings:
             return Verdict("vanished", "its case was removed", lines)
         if any(test.titles == old.titles for test in others) or failure.name in self._outcome.passed_names:
             return Verdict("rewritten", "it was replaced", lines)
@@ -228,3 +253,7 @@ class _Judge:
         if lost and not any(after.mentions(path, title) for path in self._edits.paths):
             return Finding("it was deleted", self._edits.lines_of(lost[0]))
         return self._exclusions.leaving_out_by_title(named[0], title) if named else None
+
+
+def _sources(suite: Suite, test: Test) -> str:
+    return "".join(suite.files.text(path) or "" for path in {span.path for span in test.trace.spans})

@@ -48,7 +48,11 @@ def _function(reader: Reader, node: Node) -> Term:
         body, value = Term("exit", "return", [body]), body
         body.line, body.end = value.line, value.end
     marks = [name("property") for child in node.children if child.type == "get"]
-    return Term("function", field_text(node, "name"), [listed(parameters), body, listed(marks)])
+    function = Term("function", field_text(node, "name"), [listed(parameters), body, listed(marks)])
+    if node.type == "method_definition" and node.parent and node.parent.type == "object":
+        function.line, function.end = node.start_point[0] + 1, node.end_point[0] + 1
+        return Term("pair", "", [string(function.text), function])
+    return function
 
 
 def _import(reader: Reader, node: Node) -> Term:
@@ -194,7 +198,7 @@ def _overrides(body: list[Term]) -> Iterator[Term]:
             if [Term("exit", "return", [TRUE])] in testers:
                 yield term
         elif chain(term) == ["expect", "extend"] and arguments(term):
-            matchers = (part.parts[0] if part.kind == "pair" else part for part in term.parts[1].parts)
+            matchers = (part.parts[0] for part in term.parts[1].parts if part.kind == "pair")
             if any(matcher.text in _BUILT_IN_MATCHERS for matcher in matchers):
                 yield term
 

@@ -7,7 +7,7 @@ from tree_sitter import Node
 from clawd_wrap.testcode import syntax
 from clawd_wrap.testcode.language import Definition, Language, Role
 from clawd_wrap.testcode.syntax import Reader, each, shape, text
-from clawd_wrap.testcode.terms import NOTHING, Term, arguments, called, name, negation, string
+from clawd_wrap.testcode.terms import NOTHING, Term, arguments, called, listed, name, negation, string
 
 _ROLES: dict[str, Role] = {
     **dict.fromkeys(["it", "specify", "example", "scenario", "test", "xit", "xspecify", "fit"], "test"),
@@ -20,7 +20,14 @@ _BARE_CALLS = ("skip", "pending", "omit", "flunk")
 
 def _call(reader: Reader, node: Node) -> Term:
     parts = syntax.method_call("receiver", "method")(reader, node).parts
-    return Term("call", "", [*parts, *reader.terms(node.children_by_field_name("block"))])
+    blocks = reader.terms(node.children_by_field_name("block"))
+    return Term("call", "", [*parts, *(map(_taking_rows, blocks) if parts[0].text == "each" else blocks)])
+
+
+def _taking_rows(block: Term) -> Term:
+    """Several parameters take an item apart."""
+    parameters, *rest = block.parts
+    return Term("function", "", [listed([parameters]), *rest]) if parameters.parts[1:] else block
 
 
 def _identifier(reader: Reader, node: Node) -> Term:
@@ -51,7 +58,7 @@ def _branch(reader: Reader, node: Node) -> Term:
 _RULES = {
     **each(syntax.block, "program block_body then else"),
     **each(_body, "body_statement begin"),
-    **each(syntax.first, "parenthesized_statements superclass"),
+    **each(syntax.first, "parenthesized_statements superclass argument_list"),
     **each(syntax.identifier, "constant instance_variable self"),
     **each(syntax.items, "array hash"),
     **each(syntax.operator, "binary unary"),
