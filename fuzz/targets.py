@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from clawd_wrap.agents.claude.opinion.window import read_window
+from clawd_wrap.agents.claude.opinion.recent_turns import read_recent_turns
 from clawd_wrap.agents.claude.transcript import ClaudeTranscripts, was_interrupted
 from clawd_wrap.agents.hook import respond
 from clawd_wrap.base import faults
@@ -72,7 +72,7 @@ def transcript(data: bytes) -> None:
     with _file_of(data) as path:
         ClaudeTranscripts().activity(path, 0, 0, time.time())
         ClaudeTranscripts().entries(path, 0)
-        read_window(path, 3)
+        read_recent_turns(path, 3)
         was_interrupted(path, 0)
 
 

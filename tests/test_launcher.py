@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from clawd_wrap.launcher import launcher_argv
+from clawd_wrap.base.bundled import launcher_argv
 
 REPORT = """
 import sys

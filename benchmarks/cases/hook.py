@@ -12,15 +12,15 @@ from benchmarks.measure import Figure, Probe, Sample, bare_python
 _LONG_TRANSCRIPT = 200 << 20
 _LONG_OUTPUT = 30_000
 _COMMANDS = """
-from clawd_wrap.agents.hook_commands import after_tool_command, hook_command
-from clawd_wrap.launcher import launcher_argv
+from clawd_wrap.agents.install.hook_commands import after_tool_command, hook_command
+from clawd_wrap.base.bundled import launcher_argv
 print(after_tool_command(launcher_argv()), hook_command(launcher_argv()), sep="\\n")
 """
 _OTHER_COMMANDS = """
 import json
-from clawd_wrap.agents.hook_commands import harmless_command
-from clawd_wrap.agents.installer import OTHER_AGENTS
-from clawd_wrap.launcher import launcher_argv
+from clawd_wrap.agents.install.hook_commands import harmless_command
+from clawd_wrap.agents.install.installer import OTHER_AGENTS
+from clawd_wrap.base.bundled import launcher_argv
 print(json.dumps({name: harmless_command(launcher_argv(), name, after_tool=True) for name in OTHER_AGENTS}))
 """
 

@@ -14,8 +14,8 @@ from benchmarks.refreshes import Subject, mean_cpu, payload
 
 ENTRY = """
 import json
-from clawd_wrap.agents.statusline_entry import statusline_entry
-from clawd_wrap.launcher import launcher_argv
+from clawd_wrap.agents.install.statusline_entry import statusline_entry
+from clawd_wrap.base.bundled import launcher_argv
 print(json.dumps(statusline_entry(launcher_argv(), None)))
 """
 

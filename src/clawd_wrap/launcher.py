@@ -8,11 +8,6 @@ import os
 import sys
 
 
-def launcher_argv() -> list[str]:
-    """The words that stand for `clawd`. The first is the interpreter and the last is this file."""
-    return [sys.executable, "-I", "-S", os.path.abspath(__file__)]
-
-
 class _SiteOnDemand:
     waiting = True
 

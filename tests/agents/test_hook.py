@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from clawd_wrap.agents.claude.install import wiring
 from clawd_wrap.agents.claude.payload import event_of
 from clawd_wrap.agents.fields import Fields
-from clawd_wrap.launcher import launcher_argv
+from clawd_wrap.base.bundled import launcher_argv
 from tests.support.claude import PAYLOADS, payload
 from tests.support.hooks import logged, modules_of_hook, scene
 

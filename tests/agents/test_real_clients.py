@@ -2,7 +2,7 @@
 
 import pytest
 
-from clawd_wrap.agents.installer import OTHER_AGENTS
+from clawd_wrap.agents.install.installer import OTHER_AGENTS
 from tests.support.clients import FIX, write_cart
 from tests.support.git import commit_all
 from tests.support.hooks import ledger, logged, scene

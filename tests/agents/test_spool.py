@@ -15,12 +15,11 @@ import pytest
 
 from clawd_wrap.agents import session_state, spool, tool_calls
 from clawd_wrap.agents.catch_up import catch_up
-from clawd_wrap.agents.hook_commands import AFTER_TOOL_SCRIPT, after_tool_command
-from clawd_wrap.agents.statusline_entry import statusline_entry
-from clawd_wrap.base.bundled import bundled
+from clawd_wrap.agents.install.hook_commands import AFTER_TOOL_SCRIPT, after_tool_command
+from clawd_wrap.agents.install.statusline_entry import statusline_entry
+from clawd_wrap.base.bundled import bundled, launcher_argv
 from clawd_wrap.base.folders import state_path
 from clawd_wrap.cmdline.vocabulary import may_run_tests
-from clawd_wrap.launcher import launcher_argv
 from clawd_wrap.store import reading, writing
 from tests.support.claude import payload
 from tests.support.display import give

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from clawd_wrap.agents.installer import OTHER_AGENTS
+from clawd_wrap.agents.install.installer import OTHER_AGENTS
 from clawd_wrap.doctor import trial
 
 HOOKS = {

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from clawd_wrap.base.bundled import launcher_argv
 from clawd_wrap.doctor import trial
-from clawd_wrap.launcher import launcher_argv
 
 
 @pytest.fixture

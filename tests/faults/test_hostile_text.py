@@ -9,9 +9,9 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
-from clawd_wrap.agents.statusline_entry import statusline_entry
+from clawd_wrap.agents.install.statusline_entry import statusline_entry
 from clawd_wrap.base import faults
-from clawd_wrap.launcher import launcher_argv
+from clawd_wrap.base.bundled import launcher_argv
 from clawd_wrap.ledger.logs import RunLog
 from clawd_wrap.run.ci import report_to_ci
 from clawd_wrap.sdk.outcome import Failure

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from clawd_wrap.agents.claude.install import wiring
-from clawd_wrap.launcher import launcher_argv
+from clawd_wrap.base.bundled import launcher_argv
 from tests.support import programs
 
 DRIVE = Path(__file__).with_name("drive.py")

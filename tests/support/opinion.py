@@ -5,8 +5,8 @@ import uuid
 
 from clawd_wrap.agents import session_state
 from clawd_wrap.agents.claude.opinion import remark
+from clawd_wrap.agents.claude.opinion.chat_state import ChatState
 from clawd_wrap.agents.claude.opinion.follow_up import follow_up
-from clawd_wrap.agents.claude.opinion.talk import Talk
 from clawd_wrap.agents.hook import respond
 from clawd_wrap.store import reading
 from tests.support.hooks import Session, context
@@ -103,9 +103,9 @@ class Chat(Session):
             return session_state.waiting_toasts(db, self.id)
 
     @property
-    def talk(self):
+    def opinion_state(self):
         with reading() as db:
-            return Talk(db, self.id)
+            return ChatState(db, self.id)
 
     def notes(self, kind):
-        return [note.text for note in self.talk.notes if note.kind == kind]
+        return [note.text for note in self.opinion_state.notes if note.kind == kind]

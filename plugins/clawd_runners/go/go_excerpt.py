@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from clawd_runners._steady import masked
+from clawd_runners._volatile_names import masked
 from clawd_runners.go.go_causes import has_timed_out, tests_running
 from clawd_runners.go.go_events import OUTPUT_EVENT
 from clawd_wrap.api import Failure, hookimpl, json_string, untwinned

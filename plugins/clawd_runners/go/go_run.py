@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 
 from clawd_runners._shared import ReportLines
-from clawd_runners._steady import SteadyNames
+from clawd_runners._volatile_names import SteadyNames
 from clawd_runners.go.go_causes import Reason, died_starting, panicked, uncompiled
 from clawd_runners.go.go_package import Package
 from clawd_runners.go.modules import folder_of, in_folder

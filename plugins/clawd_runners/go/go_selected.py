@@ -21,7 +21,7 @@ from clawd_runners._selecting import (
     values,
 )
 from clawd_runners._shared import literal
-from clawd_runners._steady import is_masked
+from clawd_runners._volatile_names import is_masked
 from clawd_runners.go.gotest import GO, levels_of, package_path
 from clawd_runners.go.gotestsum import GOTESTSUM, package_folder
 from clawd_runners.go.modules import folder_of

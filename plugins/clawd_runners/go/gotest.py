@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
 from clawd_runners._shared import literal, split_before
-from clawd_runners._steady import is_masked
+from clawd_runners._volatile_names import is_masked
 from clawd_wrap.api import Arguments, Command, Failure, Invocation, Selection, hookimpl
 
 _LOOSE_FILES = "command-line-arguments"

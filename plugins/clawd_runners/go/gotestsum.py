@@ -8,7 +8,7 @@ from itertools import dropwhile
 from typing import NamedTuple
 
 from clawd_runners._shared import ReportLines
-from clawd_runners._steady import SteadyNames
+from clawd_runners._volatile_names import SteadyNames
 from clawd_runners.go.go_causes import PANIC, died_starting, logged, panicked, uncompiled
 from clawd_runners.go.go_package import Package, parents_of
 from clawd_runners.go.gotest import GO, run_options, split_at_args

@@ -8,9 +8,9 @@ from operator import itemgetter
 
 from clawd_runners._shared import lines_from
 from clawd_runners.javascript.errors import ErrorReader
+from clawd_runners.javascript.group_tree import Tree
 from clawd_runners.javascript.paths import naming
 from clawd_runners.javascript.titles import one_line
-from clawd_runners.javascript.tree import Tree
 from clawd_wrap.api import Failure, Reader, counted, excerpt, hookimpl, on, on_all, untwinned
 
 _FILE = r" *+(?P<file>[^\s>][^>\n]*\.\w++)(?: \(\d[^()\n]*+\))? *+$"

@@ -6,8 +6,8 @@ from functools import partial
 
 from clawd_runners._shared import lines_from
 from clawd_runners.javascript.errors import ErrorReader, first_line, frames_in
+from clawd_runners.javascript.group_tree import Tree
 from clawd_runners.javascript.spellings import in_both_cases
-from clawd_runners.javascript.tree import Tree
 from clawd_wrap.api import Command, Failure, Reader, excerpt, hookimpl, on, untwinned
 
 _DECLARED = Command(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from clawd_runners.javascript.errors import ErrorReader, error_line, first_line, frame_of, frames_in
-from clawd_runners.javascript.tree import Tree
+from clawd_runners.javascript.group_tree import Tree
 from clawd_wrap.api import Failure, Reader, excerpt, hookimpl, json_string, on, on_all, untwinned
 
 _TIME = re.compile(r"(?: \(\d++ms\)|: \d++ms)$")

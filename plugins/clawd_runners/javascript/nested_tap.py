@@ -4,7 +4,7 @@ import re
 from functools import partial
 
 from clawd_runners.javascript.errors import ErrorReader, tap_error
-from clawd_runners.javascript.tree import Tree
+from clawd_runners.javascript.group_tree import Tree
 from clawd_wrap.api import Reader, hookimpl, json_string, on
 
 _RESULT = r"(?P<indent> *+)(?P<failed>not )?ok \d++ - (?P<title>.*)"

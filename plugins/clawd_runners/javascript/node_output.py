@@ -7,8 +7,8 @@ from functools import partial
 from typing import NamedTuple
 
 from clawd_runners.javascript.errors import ErrorReader, error_line, first_line, frames_in, tap_error
+from clawd_runners.javascript.group_tree import Tree
 from clawd_runners.javascript.paths import naming
-from clawd_runners.javascript.tree import Tree
 from clawd_wrap.api import Failure, Reader, excerpt, hookimpl, on, on_all, untwinned
 
 _INDENT = r"(?P<indent> *+)"

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from clawd_runners._selecting import holds
 from clawd_runners._shared import split_before
-from clawd_runners._steady import is_masked, masked
+from clawd_runners._volatile_names import is_masked, masked
 from clawd_runners.python.hatch import HATCH
 from clawd_runners.python.nox import NOX
 from clawd_runners.python.pytest import PYTEST

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict, deque
 from itertools import islice
 from typing import NamedTuple
 
-from clawd_runners._steady import SteadyNames
+from clawd_runners._volatile_names import SteadyNames
 from clawd_runners.python.pytest_reports import Report, Reports, name_of, title_of, without_subtest
 
 _LIMIT = 200_000

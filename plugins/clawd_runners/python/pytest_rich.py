@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from clawd_runners._shared import ReportLines, shield_run
-from clawd_runners._steady import SteadyNames
+from clawd_runners._volatile_names import SteadyNames
 from clawd_runners.python.tracebacks import of_pytest
 from clawd_wrap.api import Reader, hookimpl, on
 

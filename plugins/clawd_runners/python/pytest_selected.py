@@ -18,7 +18,7 @@ from clawd_runners._selecting import (
     passed_to,
     values,
 )
-from clawd_runners._steady import is_masked
+from clawd_runners._volatile_names import is_masked
 from clawd_runners.python.pytest import PYTEST
 from clawd_wrap.api import Failure, Selection, hookimpl, untwinned
 

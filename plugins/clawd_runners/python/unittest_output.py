@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from clawd_runners._shared import ReportLines, with_marks
-from clawd_runners._steady import SteadyNames
+from clawd_runners._volatile_names import SteadyNames
 from clawd_runners.python.tracebacks import Traceback, native
 from clawd_runners.python.unittest_names import FIXTURE, Title, parsed
 from clawd_wrap.api import Failure, Reader, excerpt, hookimpl, on, on_all, untwinned

@@ -16,7 +16,7 @@ from clawd_wrap.cmdline.vocabulary import may_run_tests
 from clawd_wrap.ledger.entries import Entry, prepare
 from clawd_wrap.ledger.recording import enter
 from clawd_wrap.pet.feeding import new_commits
-from clawd_wrap.store import reading, runs, sessions
+from clawd_wrap.store import reading, run_index, runs
 
 _TASKS_KEPT = 50
 
@@ -40,7 +40,7 @@ class CommandResults:
     def _look_for_runs(self, command: ShellCommand) -> None:
         session = self._session
         with reading() as db:
-            before = sessions.last_run_id(db, session.id, before=command.started_at - CLOCK_SLACK)
+            before = run_index.last_run_id(db, session.id, before=command.started_at - CLOCK_SLACK)
             recent = runs.in_session(db, session.id, before)
         taken = {*self.memory.claimed, *self._claimed}
         missed = MissedRuns(command, [run for run in recent if run.source == "wrapper" and run.id not in taken])

@@ -10,7 +10,7 @@ from clawd_wrap.agents.transcripts import size_of
 from clawd_wrap.agents.update import Update
 from clawd_wrap.game.pet import DAY
 from clawd_wrap.pet.projects import project_of
-from clawd_wrap.store import documents, sessions
+from clawd_wrap.store import documents, run_index
 
 _ECHO_SECONDS = 20
 
@@ -65,7 +65,7 @@ def _next_turn(update: Update, prompt: PromptSubmitted, previous: Turn | None) -
         prompt.id,
         session.transcript,
         offset=size_of(session.transcript),
-        after_run=sessions.last_run_id(db, session.id),
+        after_run=run_index.last_run_id(db, session.id),
         spent_before=dollars or (None if has_past else 0),
         carried_over=prompts.carried_over(prompt.text, previous.permissions, previous.asked_for) if previous else (),
         unseen_at=previous.unseen_at if previous else update.memory.counts_from,

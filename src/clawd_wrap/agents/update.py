@@ -11,7 +11,7 @@ from clawd_wrap.agents.session_state import Memory
 from clawd_wrap.game.pet import DAY, XP_PER_LEVEL, Effect
 from clawd_wrap.pet.feeding import Meal, feed
 from clawd_wrap.pet.projects import project_of
-from clawd_wrap.store import Db, pets, sessions, writing
+from clawd_wrap.store import Db, pets, run_index, writing
 
 PATIENCE = 5
 _REACTION_SECONDS = 3
@@ -60,7 +60,7 @@ class Update:
 
     def _has_news(self) -> bool:
         has_toasts = not self.session.has_toast_display and session_state.waiting_toasts(self.db, self.session.id)
-        return bool(has_toasts) or sessions.last_run_id(self.db, self.session.id) > self.memory.told
+        return bool(has_toasts) or run_index.last_run_id(self.db, self.session.id) > self.memory.told
 
     def _feed(self) -> Meal:
         effects = self._requests.effects + self.effects
@@ -79,7 +79,7 @@ class Update:
 
     def _announce(self, level: int | None, tells: bool) -> None:
         heard = self.memory.told if tells else self.memory.toasted
-        if level or self._requests.misses or sessions.last_run_id(self.db, self.session.id) > heard:
+        if level or self._requests.misses or run_index.last_run_id(self.db, self.session.id) > heard:
             from clawd_wrap.agents.news import News  # loads the renderer, which most events have no use for
 
             news = News(self.db, self.session, self.memory)

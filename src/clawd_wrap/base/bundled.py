@@ -1,6 +1,7 @@
-"""Finds the files that the wheel carries from outside the package: shell/ and plugins/claude-code/."""
+"""Finds the installed files that other programs start: launcher.py, shell/ and the agents' plugins."""
 
 import os
+import sys
 
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 
@@ -10,3 +11,8 @@ def bundled(relative: str) -> str:
     in_wheel = os.path.join(_PACKAGE, "data")
     root = in_wheel if os.path.isdir(in_wheel) else os.path.dirname(os.path.dirname(_PACKAGE))
     return os.path.join(root, relative)
+
+
+def launcher_argv() -> list[str]:
+    """The words that stand for `clawd`. The first is the interpreter and the last is launcher.py."""
+    return [sys.executable, "-I", "-S", os.path.join(_PACKAGE, "launcher.py")]

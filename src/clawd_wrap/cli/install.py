@@ -8,7 +8,7 @@ import click
 from clawd_wrap.agents.adapter import AGENTS, DEFAULT_AGENT
 from clawd_wrap.agents.claude.install import plans, wiring
 from clawd_wrap.agents.claude.locations import SCOPES
-from clawd_wrap.agents.installer import OTHER_AGENTS, installer_of, is_on_this_machine
+from clawd_wrap.agents.install.installer import OTHER_AGENTS, installer_of, is_on_this_machine
 from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.cli.plans import carry_out, dry_run_option
 from clawd_wrap.cli.screen import yes_option

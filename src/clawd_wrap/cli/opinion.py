@@ -4,8 +4,8 @@ import click
 
 from clawd_wrap.agents.claude.opinion import usage
 from clawd_wrap.agents.claude.opinion.ask import ask
+from clawd_wrap.agents.claude.opinion.chat_state import ChatState, find_chat, updating_chat
 from clawd_wrap.agents.claude.opinion.memory import forget, memory_lines, note_fields
-from clawd_wrap.agents.claude.opinion.talk import Talk, find_chat, talking
 from clawd_wrap.base.environment import claude_session
 from clawd_wrap.cli.screen import echo_json, json_option, looking, open_screen
 from clawd_wrap.game.pet import DAY
@@ -16,7 +16,7 @@ chat_option = click.option(
 )
 
 
-def chosen_chat(wanted: str | None) -> tuple[Talk, str]:
+def chosen_chat(wanted: str | None) -> tuple[ChatState, str]:
     """Also the project of the working folder."""
     with looking() as (db, project):
         return find_chat(db, project, wanted, claude_session()), project
@@ -44,14 +44,14 @@ def memory_command(unwanted: tuple[str, ...], chat: str | None, as_json: bool) -
 
     It keeps notes only with `clawd config set opinion true`.
     """
-    screen, (talk, _) = open_screen(), chosen_chat(chat)
+    screen, (state, _) = open_screen(), chosen_chat(chat)
     if unwanted:
-        with talking(talk.session) as (_db, talk):
-            forget(talk, unwanted)
+        with updating_chat(state.session) as (_db, state):
+            forget(state, unwanted)
     if as_json:
-        echo_json({"chat": talk.session or None, "notes": note_fields(talk)})
+        echo_json({"chat": state.session or None, "notes": note_fields(state)})
     else:
-        click.echo("\n".join(memory_lines(talk, screen.look)))
+        click.echo("\n".join(memory_lines(state, screen.look)))
 
 
 @click.command("usage")

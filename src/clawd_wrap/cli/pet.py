@@ -7,7 +7,7 @@ import click
 from clawd_wrap.base.text import inert, plural
 from clawd_wrap.cli.screen import changing, echo_json, json_option, looking, open_screen, warn_of
 from clawd_wrap.game.pet import Pet
-from clawd_wrap.ledger.victories import last_victory
+from clawd_wrap.ledger.history import last_victory
 from clawd_wrap.pet.card import write_card, write_victory_card
 from clawd_wrap.pet.display import pet_rows
 from clawd_wrap.pet.roster import pet_the_pet

@@ -20,7 +20,7 @@ from clawd_wrap.ledger.logs import RunLog
 from clawd_wrap.ledger.recording import enter
 from clawd_wrap.ledger.scanning import SavedFiles, prepare_scan
 from clawd_wrap.logs.log import Log
-from clawd_wrap.logs.runs import LoggedRun, call_of
+from clawd_wrap.logs.runs import LoggedRun, command_line_of
 from clawd_wrap.logs.summary import as_json, total, with_reports_summed
 from clawd_wrap.pet.display import after_run
 from clawd_wrap.render.look import Look
@@ -125,7 +125,7 @@ def _as_shown(runs: list[LoggedRun]) -> list[LoggedRun]:
 
 
 def _json(runs: list[LoggedRun], line: str, exit_code: int | None, unread: list[str]) -> str:
-    partial = any(invocation.partial for invocation in call_of(line).invocations)
+    partial = any(invocation.partial for invocation in command_line_of(line).invocations)
     return json.dumps(as_json(runs, partial=partial, exit_code=exit_code) | ({"unread": unread} if unread else {}))
 
 

@@ -7,8 +7,8 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from clawd_wrap.compare.evidence import Lookups, SuiteRun
 from clawd_wrap.compare.result import Judgement
 from clawd_wrap.compare.suite import FailingTest
-from clawd_wrap.sdk.excerpt import untwinned
 from clawd_wrap.sdk.outcome import Failure
+from clawd_wrap.sdk.parsing import untwinned
 
 _Key = Callable[[Failure], Hashable]
 # Ids, addresses, times, random numbers and temporary paths.

@@ -11,7 +11,7 @@ from clawd_wrap.compare.selections import covers, holds
 from clawd_wrap.compare.suite import FailingTest
 from clawd_wrap.diagnose.steps import Step
 from clawd_wrap.registry.plugins import installed
-from clawd_wrap.sdk.arguments import Arguments
+from clawd_wrap.sdk.command import Arguments
 from clawd_wrap.sdk.outcome import Failure
 from clawd_wrap.sdk.selection import Invocation
 from clawd_wrap.store.runs import RunRecord

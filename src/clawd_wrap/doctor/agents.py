@@ -4,10 +4,10 @@ import os
 from collections.abc import Iterator
 
 from clawd_wrap.agents.adapter import AGENTS
-from clawd_wrap.agents.installer import OTHER_AGENTS, installer_of, is_on_this_machine
+from clawd_wrap.agents.install.installer import OTHER_AGENTS, installer_of, is_on_this_machine
+from clawd_wrap.base.bundled import launcher_argv
 from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.doctor.finding import Finding
-from clawd_wrap.launcher import launcher_argv
 
 
 def check_agent(name: str) -> Iterator[Finding]:

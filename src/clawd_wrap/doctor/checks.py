@@ -7,8 +7,9 @@ from functools import partial
 from pathlib import Path
 
 from clawd_wrap import __version__
-from clawd_wrap.agents.installer import OTHER_AGENTS
+from clawd_wrap.agents.install.installer import OTHER_AGENTS
 from clawd_wrap.base import faults
+from clawd_wrap.base.bundled import launcher_argv
 from clawd_wrap.base.environment import is_disabled
 from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.base.files import decode
@@ -21,7 +22,6 @@ from clawd_wrap.doctor.claude import check_client
 from clawd_wrap.doctor.finding import Finding
 from clawd_wrap.game.pet import lay
 from clawd_wrap.install import changes, rc_file
-from clawd_wrap.launcher import launcher_argv
 from clawd_wrap.registry import plugins
 from clawd_wrap.render.creature import creature_for
 from clawd_wrap.settings import load_settings, settings_path

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
-from clawd_wrap.agents import hook_commands, hook_entries, settings_file
 from clawd_wrap.agents.claude.install import entries, wiring
 from clawd_wrap.agents.claude.locations import MANAGED_FOLDER, path_of, scopes_here
-from clawd_wrap.agents.settings_file import SettingsFile
-from clawd_wrap.agents.statusline_entry import is_ours, parts_of
+from clawd_wrap.agents.install import hook_commands, hook_entries, settings_file
+from clawd_wrap.agents.install.settings_file import SettingsFile
+from clawd_wrap.agents.install.statusline_entry import is_ours, parts_of
 from clawd_wrap.base.environment import is_disabled
 from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.base.folders import state_path

@@ -11,11 +11,11 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from clawd_wrap.agents.hook_commands import hook_command
-from clawd_wrap.agents.statusline_entry import statusline_entry
+from clawd_wrap.agents.install.hook_commands import hook_command
+from clawd_wrap.agents.install.statusline_entry import statusline_entry
+from clawd_wrap.base.bundled import launcher_argv
 from clawd_wrap.base.text import shorten
 from clawd_wrap.doctor.finding import Finding
-from clawd_wrap.launcher import launcher_argv
 
 _PATIENCE = 60
 _FAILING_RUNNER = """#!/bin/sh

@@ -4,7 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.compare.suite import Suite
+from clawd_wrap.game.moments import Victory
+from clawd_wrap.store import Db, runs
 from clawd_wrap.store.keys import SuiteKey
 from clawd_wrap.store.runs import RunRecord
 
@@ -153,3 +156,17 @@ def _what_became_of(names: set[str], run: RunRecord) -> str:
         "vanished": result.vanished.names,
     }
     return next((what for what, tests in states.items() if not names.isdisjoint(tests)), "")
+
+
+def victory_of(db: Db, knockout: RunRecord) -> Victory:
+    fights = fights_of(runs.outlines_up_to(db, knockout, since=knockout.result.fight or 0))
+    # Its first rounds may have been pruned.
+    fight = next((each for each in fights if each.rounds[-1].id == knockout.id), Fight([knockout]))
+    pay = sum(run.result.xp for run in fight.rounds)
+    return Victory(knockout.boss, tuple(fight.hp), max(knockout.result.max_hp, 1), fight.duration, pay)
+
+
+def last_victory(db: Db, project: str) -> Victory:
+    if (knockout := runs.last_knockout(db, project)) is None:
+        raise ClawdError("no boss has been knocked out in this project yet; `clawd card` draws the pet")
+    return victory_of(db, knockout)

@@ -15,8 +15,8 @@ from clawd_wrap.ledger.duplicates import Digest, note_replay
 from clawd_wrap.ledger.logs import read_log, read_reports
 from clawd_wrap.output.lines import Lines
 from clawd_wrap.registry.plugins import installed
-from clawd_wrap.sdk.excerpt import untwinned
 from clawd_wrap.sdk.outcome import Failure
+from clawd_wrap.sdk.parsing import untwinned
 from clawd_wrap.store import StoreError, writing
 from clawd_wrap.store.runs import RunRecord
 

@@ -9,7 +9,7 @@ from typing import Protocol
 
 from clawd_wrap.logs.findings import Place
 from clawd_wrap.logs.prefixes import COLOURS, by_lead, first_lines, leads_most_lines, line_start
-from clawd_wrap.logs.runs import Call, call_of
+from clawd_wrap.logs.runs import CommandLine, command_line_of
 from clawd_wrap.logs.steps import Step
 from clawd_wrap.output.lines import plain
 
@@ -34,13 +34,13 @@ class Sink(Protocol):
     def close(self) -> bool: ...
 
 
-def instruction_call(instruction: str) -> Call:
+def instruction_call(instruction: str) -> CommandLine:
     """The command of a Dockerfile's RUN."""
     if not (match := re.match(r"RUN ++(?>(?:--\S++ ++)*)(.+)", instruction)):
-        return Call()
+        return CommandLine()
     with suppress(ValueError, TypeError, RecursionError):
-        return call_of(shlex.join(json.loads(match[1])) if match[1].startswith("[") else match[1])
-    return call_of(match[1])
+        return command_line_of(shlex.join(json.loads(match[1])) if match[1].startswith("[") else match[1])
+    return command_line_of(match[1])
 
 
 class Containers:
@@ -114,7 +114,7 @@ class _BuildStep:
         return self._has_runs
 
     def _output(self, text: bytes) -> None:
-        if text and not (step := self._step or self._open("", Call())).closed:  # or it is the error's excerpt
+        if text and not (step := self._step or self._open("", CommandLine())).closed:  # or it is the error's excerpt
             self._clipped |= b"[output clipped, log limit " in text
             step.feed(_ELAPSED.sub(b"\n", text))
 
@@ -128,7 +128,7 @@ class _BuildStep:
         elif line.startswith(("DONE", "CACHED", "CANCELED", "ERROR")):
             self.close(0 if line.startswith("DONE") else None, cut_short=line.startswith(("CANCELED", "ERROR")))
 
-    def _open(self, stage: str, call: Call) -> Step:
+    def _open(self, stage: str, call: CommandLine) -> Step:
         self._clipped = False
         self._step = Step(self._place.inside(stage), call, lambda place: Containers(self._job, place))
         return self._step

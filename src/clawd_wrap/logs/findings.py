@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.logs.project_files import ProjectFiles
-from clawd_wrap.logs.runs import Call, LoggedRun
+from clawd_wrap.logs.runs import CommandLine, LoggedRun
 from clawd_wrap.logs.summary import added
 from clawd_wrap.output.scanner import Scanner
 from clawd_wrap.registry import catalog
@@ -25,7 +25,7 @@ class Place(NamedTuple):
 
     findings: Findings
     job: str = ""
-    call: Call = Call()
+    call: CommandLine = CommandLine()
     """The command that it is taken to be under, unless the log shows another."""
     depth: int = 0
 
@@ -52,7 +52,7 @@ class Findings:
         self._overflow: dict[Hashable, list[LoggedRun]] = {}
         self._jobs = 0
 
-    def scanner(self, call: Call) -> Scanner:
+    def scanner(self, call: CommandLine) -> Scanner:
         self.steps_read += 1
         return Scanner(call.invocations, room=self._readers_room)
 
@@ -89,7 +89,7 @@ class Findings:
     def _add_up(self, run: LoggedRun) -> None:
         """Runs that would add up in the end anyway are kept as their sum."""
         if run.report or len(self._overflow) >= RUN_LIMIT:
-            run = run._replace(job="", call=run.call if run.report else Call())
+            run = run._replace(job="", call=run.call if run.report else CommandLine())
         key = run.outcome.boss, run.job, run.call.line, run.report, run.own_spelling
         alike = self._overflow.setdefault(key, [])
         alike.append(run)

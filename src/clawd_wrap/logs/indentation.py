@@ -4,7 +4,7 @@ import re
 
 from clawd_wrap.logs.findings import Findings, Place
 from clawd_wrap.logs.job import Job
-from clawd_wrap.logs.runs import Call
+from clawd_wrap.logs.runs import CommandLine
 
 _MARGIN = re.compile(rb"[ \t]{0,20}(?:> ?){0,5}[ \t]{0,20}")
 _USUAL_MARGINS = (b"    ", b"\t", b"> ", b"  ", b"        ")
@@ -12,7 +12,7 @@ _CODE_INDENT = 4
 _SAMPLE = 2048
 
 
-def margin_of(start: bytes, call: Call, *, may_have_prose: bool) -> bytes:
+def margin_of(start: bytes, call: CommandLine, *, may_have_prose: bool) -> bytes:
     """Some runners indent all their lines, so the margin is the one without which `start` reads best."""
     if common := _common_margin(start[:_SAMPLE].rpartition(b"\n")[0]) and _common_margin(start):
         own_indent = (len(common) - len(common.rstrip(b" "))) % _CODE_INDENT
@@ -42,7 +42,7 @@ def _common_margin(text: bytes) -> bytes:
     return margin
 
 
-def _reading(text: bytes, call: Call) -> tuple[int, int, int]:
+def _reading(text: bytes, call: CommandLine) -> tuple[int, int, int]:
     """How much the readers make of a text."""
     findings = Findings(lambda _: None)
     job = Job(Place(findings, call=call))

@@ -11,7 +11,7 @@ from clawd_wrap.logs.findings import Findings, Place
 from clawd_wrap.logs.indentation import margin_of, without_margin
 from clawd_wrap.logs.job import Job
 from clawd_wrap.logs.reports import is_red_json, report_in
-from clawd_wrap.logs.runs import Call, LoggedRun, call_of
+from clawd_wrap.logs.runs import CommandLine, LoggedRun, command_line_of
 from clawd_wrap.logs.saved_text import blocks
 from clawd_wrap.logs.unpacking import CHUNK, Advance, Document, documents
 
@@ -34,7 +34,7 @@ class Log:
     def __init__(self, command: str = "", exit_code: int | None = None, *, raw: Tap = _ignore, keep: Tap = _ignore):
         keep_freed_memory()
         self._findings = Findings(keep)
-        self._place = Place(self._findings, call=call_of(command))
+        self._place = Place(self._findings, call=command_line_of(command))
         self._exit_code = exit_code
         self._raw = raw
         self._job: Job | None = None
@@ -67,7 +67,7 @@ class Log:
         head, runs_before = next(text, b""), self._findings.steps_with_runs
         doubt = _doubt_about(place.job, head)
         while report := report_in(head):
-            place_around = place._replace(call=Call())  # the command's own result is the report
+            place_around = place._replace(call=CommandLine())  # the command's own result is the report
             if report.start:
                 self._read_log(iter([head[: report.start]]), place_around)
             rest = report.read(itertools.chain([head[report.start :]], text), place)

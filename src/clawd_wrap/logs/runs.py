@@ -10,21 +10,21 @@ from clawd_wrap.sdk.selection import Invocation
 _COMMAND_LIMIT = 20_000
 
 
-class Call(NamedTuple):
+class CommandLine(NamedTuple):
     """A command line, and the test commands in it."""
 
     line: str = ""
     invocations: Sequence[Invocation] = ()
 
 
-def call_of(line: str) -> Call:
-    return Call(line, detect_line(line) if len(line) <= _COMMAND_LIMIT else ())
+def command_line_of(line: str) -> CommandLine:
+    return CommandLine(line, detect_line(line) if len(line) <= _COMMAND_LIMIT else ())
 
 
 class LoggedRun(NamedTuple):
     outcome: Outcome
     job: str = ""
-    call: Call = Call()
+    call: CommandLine = CommandLine()
     report: bool = False
     """It comes from a report, where a job is only a file."""
     own_spelling: bool = True

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Protocol
 
 from clawd_wrap.logs.findings import Place
-from clawd_wrap.logs.runs import Call, LoggedRun
+from clawd_wrap.logs.runs import CommandLine, LoggedRun
 from clawd_wrap.logs.saved_text import without_trailing_spaces
 from clawd_wrap.output.scanner import Scanner
 
@@ -21,7 +21,7 @@ class Nested(Protocol):
 
 
 class Step:
-    def __init__(self, place: Place, shown: Call, nested: Callable[[Place], Nested]) -> None:
+    def __init__(self, place: Place, shown: CommandLine, nested: Callable[[Place], Nested]) -> None:
         self.closed = self.has_runs = self._has_own_runs = False
         self.is_test = bool(shown.invocations)
         self.owns_exit = self.is_test and shown.invocations[-1].owns_exit
@@ -83,11 +83,11 @@ class Steps:
         self._jobs = 0
         self._aside: Step | None = None
         self._has_runs = False
-        self.current = Step(place, Call(), nested)
+        self.current = Step(place, CommandLine(), nested)
 
-    def open(self, shown: Call | None = None) -> Step:
+    def open(self, shown: CommandLine | None = None) -> Step:
         self._close(self.current)
-        self.current = Step(self._place, shown or Call(), self._nested)
+        self.current = Step(self._place, shown or CommandLine(), self._nested)
         return self.current
 
     def end(self, step: Step | None, exit_code: int | None = None, *, cut_short: bool = False) -> None:
@@ -100,7 +100,7 @@ class Steps:
     def set_aside(self) -> Step:
         """Leave the step open while other text passes: its exit status comes later."""
         self.end(self._aside)
-        self._aside, self.current = self.current, Step(self._place, Call(), self._nested)
+        self._aside, self.current = self.current, Step(self._place, CommandLine(), self._nested)
         return self._aside
 
     def keep(self, text: str) -> None:

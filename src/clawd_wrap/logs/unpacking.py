@@ -3,17 +3,19 @@
 import gzip
 import io
 import itertools
+import posixpath
 import re
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import IO, NamedTuple
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipInfo
 
 import webencodings
 
 from clawd_wrap.base.errors import ClawdError
-from clawd_wrap.logs.zips import check_members, job_files
 
 CHUNK = 1 << 18
 RATIO_LIMIT = 500
@@ -28,6 +30,10 @@ _SAMPLE = 4096
 _NEVER_IN_TEXT = bytes([*range(0x07), *range(0x0E, 0x1B), *range(0x1C, 0x20)])
 
 Advance = Callable[[int], None]
+
+MEMBER_LIMIT = 20_000
+
+_NUMBERED = re.compile(r"(?P<number>-?\d{1,10})_(?P<title>.+)\.txt")
 
 
 class Document(NamedTuple):
@@ -167,3 +173,44 @@ def _joined(archive: zipfile.ZipFile, files: list[zipfile.ZipInfo]) -> Iterator[
                 yield from _chunks(member)
         except _DAMAGE as error:
             raise ClawdError(f"{file.filename} in the zip is damaged ({error})") from error
+
+
+def check_members(members: Sequence[ZipInfo]) -> None:
+    if len(members) > MEMBER_LIMIT:
+        raise ClawdError(f"the zip holds more than {MEMBER_LIMIT:,} files")
+    for member in members:
+        if member.flag_bits & 1:
+            raise ClawdError(f"{member.filename} in the zip is encrypted")
+        if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+            raise ClawdError(f"{member.filename} in the zip is not packed with deflate: unpack it first")
+
+
+def job_files(members: Sequence[ZipInfo]) -> list[tuple[str, list[ZipInfo]]]:
+    """Each job's name, with the files that make up its log in order. A zip can hold one name twice.
+
+    GitHub and Azure store each job twice: whole, and in a folder step by step.
+    """
+    numbered: defaultdict[str, list[tuple[int, str, ZipInfo]]] = defaultdict(list)
+    others = []
+    for member in sorted(members, key=lambda member: member.filename):
+        folder, file = posixpath.split(member.filename)
+        if match := _NUMBERED.fullmatch(file):
+            numbered[folder].append((int(match["number"]), match["title"], member))
+        elif file and not member.filename.startswith("__MACOSX/"):
+            others.append((member.filename, [member]))
+    whole = {(folder, _letters(title)) for folder, files in numbered.items() for _, title, _ in files}
+    parents = {posixpath.dirname(folder) for folder in numbered}
+    jobs = []
+    for folder, files in numbered.items():
+        files.sort(key=lambda file: file[0])
+        parent, job = posixpath.split(folder)
+        if not folder or folder in parents:
+            jobs += [(title, [member]) for _, title, member in files]
+        elif (parent, _letters(job)) not in whole:
+            jobs.append((job, [member for _, _, member in files]))
+    return jobs + others
+
+
+def _letters(title: str) -> str:
+    """A job's file and its folder lose different punctuation."""
+    return "".join(filter(str.isalnum, title))

@@ -7,7 +7,7 @@ from clawd_wrap.game.vitals import Earnings, coverage_xp, extend_streak
 from clawd_wrap.pet.feeding import feed, new_commits
 from clawd_wrap.pet.projects import work_tree
 from clawd_wrap.repo.survey import CheckIn
-from clawd_wrap.store import Db, documents, reading, verdicts, writing
+from clawd_wrap.store import Db, documents, reading, run_index, writing
 from clawd_wrap.worktree import git
 
 _KIND = "repository"
@@ -36,7 +36,7 @@ def pay(visit: CheckIn, now: float) -> Earnings:
         if marks.tips is None:
             marks = marks._replace(tips=tips, met_at=now)
         marks, for_coverage = _count_coverage(marks, visit.signals.coverage)
-        marks, for_streaks = _count_runs(marks, verdicts.decided(db, visit.project, after_id=marks.run_id))
+        marks, for_streaks = _count_runs(marks, run_index.decided(db, visit.project, after_id=marks.run_id))
         documents.put(db, _KIND, visit.project, marks._asdict())
         commits = [effect._replace(visit=False) for effect in new_commits(db, commit_ids)]
         earned = Earnings(len(commits), sum(effect.xp for effect in commits), for_coverage, for_streaks)

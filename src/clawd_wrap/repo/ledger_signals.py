@@ -2,7 +2,7 @@
 
 from clawd_wrap.compare.suite import Suite
 from clawd_wrap.game.vitals import RECENT_RUNS, Signals
-from clawd_wrap.store import Db, suites, verdicts
+from clawd_wrap.store import Db, run_index, suites
 
 
 def from_ledger(db: Db, project: str) -> Signals:
@@ -11,7 +11,7 @@ def from_ledger(db: Db, project: str) -> Signals:
     if not tried:
         return Signals()
     sizes = list(map(_size, tried))
-    greens = verdicts.decided(db, project, limit=RECENT_RUNS).values()
+    greens = run_index.decided(db, project, limit=RECENT_RUNS).values()
     return Signals(
         failing=sum(suite.hp for suite in tried),
         unloaded=sum(len(suite.unloaded) for suite in tried),

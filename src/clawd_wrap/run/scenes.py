@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from clawd_wrap.compare.causes import group_by_cause
 from clawd_wrap.game.moments import Showing, note_moment
-from clawd_wrap.ledger.victories import victory_of
+from clawd_wrap.ledger.history import victory_of
 from clawd_wrap.pet.scene import load_scene
 from clawd_wrap.render.creature import creature_for
 from clawd_wrap.render.look import Look

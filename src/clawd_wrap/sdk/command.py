@@ -1,18 +1,202 @@
-"""How a plugin declares the commands that run tests, and the programs that start other programs.
+"""How a plugin declares test commands and the programs that start them, and arguments as a declaration reads them.
 
-Lists of names are strings, separated by spaces; kit.options has the notation for options.
+Lists of names are strings, separated by spaces; sdk.options has the notation for options.
 """
 
-from collections.abc import Callable, Mapping
+import posixpath
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from fnmatch import fnmatchcase
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from clawd_wrap.sdk.arguments import Arguments
-from clawd_wrap.sdk.options import Option, table
-from clawd_wrap.sdk.selection import Selection
+from clawd_wrap.sdk.options import FORWARDED, OPERAND, SEPARATOR, Option, Token, table, tokens
+from clawd_wrap.sdk.script_arguments import passed_on, runs_nothing, stops_early
+from clawd_wrap.sdk.selection import DEFAULT_TARGET, WIDER, Invocation, Selection
 
-__all__ = ["Arguments", "Command", "Launcher"]
+_NOT_IN_A_PATH = frozenset("$`{}")
+_NOT_IN_A_PLAIN_PATH = _NOT_IN_A_PATH | frozenset("^*+?|()[]\\")
+_OFF = ("0", "false")
 
 _HELP = "-h|-help|--help --version"
+
+
+class Arguments:
+    """The words after a runner's name. Options are named by their last declared spelling."""
+
+    def __init__(self, command: "Command", words: Sequence[str]) -> None:
+        self.command = command
+        self.words = tuple(words)
+        self._tokens = self._split()
+        leading = [token for token in self._tokens if token.role == OPERAND]
+        self.verb = _verb(command.verbs, [token.name for token in leading])
+        """The declared verb that the operands start with, or None."""
+        self._operands = leading[len((self.verb or "").split()) :]
+        self.forwarded = [token.name for token in self._tokens if token.role == FORWARDED]
+        """The words after `--`."""
+        if command.forwards == "operands":
+            self._operands += [token for token in self._tokens if token.role == FORWARDED]
+
+    @classmethod
+    def of(cls, command: "Command", invocation: Invocation) -> "Arguments":
+        return cls(command, invocation.argv[invocation.arguments_at :])
+
+    @property
+    def operands(self) -> list[str]:
+        """The words that are no verb, option or option's value."""
+        return [token.name for token in self._operands]
+
+    @property
+    def tasks(self) -> list[str]:
+        """The operands that name a test task."""
+        return [word for word in self.operands if self._is_task(word)]
+
+    @property
+    def runs_tests(self) -> bool:
+        if self.verb is None or self._with_role("help") or self._switched_on("idle"):
+            return False
+        if not self.verb and set(self.operands[:1]) & set(self.command.idle_verbs.split()):
+            return False
+        if self.command.launcher and runs_nothing(self.forwarded):
+            return False
+        return not self.command.tasks or bool(self.tasks)
+
+    @property
+    def fail_fast(self) -> bool:
+        if self.command.launcher and stops_early(self.words):
+            return True
+        declared = self.command.stops_early
+        by_default = declared(self) if callable(declared) else declared
+        return (by_default or self._switched_on("fail_fast")) and not self._switched_on("keep_going")
+
+    @property
+    def folders(self) -> list[str]:
+        """The changes of working folder, in order."""
+        places = [token.value for token in self._with_role("chdir") if token.value]
+        return [posixpath.dirname(place) if self._is_manifest(place) else place for place in places]
+
+    def narrows(self, selection: Selection) -> bool:
+        """Whether `selection` is less than what the bare command runs."""
+        here = (path == "." or (path.startswith("*.") and path[2:].isalnum()) for path in selection.paths)
+        return bool(self.with_variants_apart(selection).filters) or (bool(selection.paths) and not any(here))
+
+    def with_variants_apart(self, selection: Selection) -> Selection:
+        declared = {token.text for token in self._with_role("variant")} | set(self.command.variants.split())
+        widening = self.command.widening.split()
+        variants = (
+            WIDER * (word.partition("=")[0] in widening) + word for word in selection.filters if word in declared
+        )
+        return selection._replace(
+            filters=tuple(word for word in selection.filters if word not in declared),
+            variants=(*selection.variants, *variants),
+        )
+
+    def has(self, *names: str) -> bool:
+        return bool(self._named(names))
+
+    def values(self, *names: str) -> list[str]:
+        return [token.value for token in self._named(names) if token.value is not None]
+
+    def split_at_operand(self) -> tuple["Arguments", tuple[str, ...]]:
+        """The arguments up to and including the first of `operands`, and the words after it."""
+        end = self._operands[0].end if self._operands else len(self.words)
+        return Arguments(self.command, self.words[:end]), self.words[end:]
+
+    def selection(
+        self, *, paths: Iterable[str] | None = None, filters: Iterable[str] = (), target: str | None = None
+    ) -> Selection:
+        """What the declaration says is selected, plus `filters`. Given `paths`, the operands are left to the caller."""
+        found = [token.value for token in self._with_role("path") if token.value]
+        narrowing = [*filters, *(token.text for token in self._with_role("filter") + self._with_role("variant"))]
+        if paths is None:
+            paths, others = self._sort_operands()
+            narrowing += others
+        if self.command.forwards == "script":
+            narrowing += passed_on(self.forwarded)
+        places, parts = _places([*found, *paths])
+        return Selection(
+            tuple(sorted(set(places))) or ((".",) if self.command.runs_here else ()),
+            tuple(sorted({*narrowing, *parts})),
+            self._target() if target is None else target,
+        )
+
+    def without_selection(self, *also: str) -> list[str]:
+        """The words without paths, filters and the options named in `also`. Verbs, tasks and the rest stay."""
+        dropped = {token for token in self._tokens if token.role in ("filter", "path")} | set(self._named(also))
+        if self.command.operands != "ignored":
+            dropped |= {token for token in self._operands if not self._is_task(token.name)}
+        if self.command.forwards == "script" and passed_on(self.forwarded):
+            dropped |= set(self._with_role(FORWARDED))
+        kept = [token for token in self._tokens if token not in dropped]
+        if kept and kept[-1].role == SEPARATOR:
+            kept.pop()
+        return self._respell(kept, broken={token.start for token in dropped})
+
+    def without(self, *names: str) -> list[str]:
+        """The words without these options."""
+        dropped = self._named(names)
+        return self._respell([one for one in self._tokens if one not in dropped], {token.start for token in dropped})
+
+    def spelt(self, *names: str) -> list[str]:
+        """The words that give these options."""
+        return self._respell(self._named(names), {token.start for token in self._clustered()})
+
+    @staticmethod
+    def passed_on(words: Sequence[str]) -> list[str] | None:
+        """The filters in arguments for an unknown script, or None if they ask for help or a list."""
+        return None if runs_nothing(words) else passed_on(words)
+
+    def _split(self) -> list[Token]:
+        options, clusters = self.command.option_table, self.command.clusters
+        found = list(tokens(self.words, options, clusters))
+        separator = next((token for token in found if token.role == SEPARATOR), None)
+        if separator and self.command.forwards == "options":
+            return [*found[: found.index(separator) + 1], *tokens(self.words, options, clusters, separator.end)]
+        return found
+
+    def _respell(self, kept: list[Token], broken: set[int]) -> list[str]:
+        words: list[str] = []
+        written = 0
+        for token in kept:
+            if token.start in broken:
+                words.append(token.text)
+            else:
+                words += self.words[max(token.start, written) : token.end]
+            written = token.end
+        return words
+
+    def _clustered(self) -> list[Token]:
+        return [token for token, following in pairwise(self._tokens) if token.start == following.start]
+
+    def _sort_operands(self) -> tuple[list[str], list[str]]:
+        kind = self.command.operands
+        paths: list[str] = []
+        filters: list[str] = []
+        for word in self.operands:
+            if self._is_task(word) or (kind == "ignored" and _NOT_IN_A_PATH.isdisjoint(word)):
+                continue
+            is_path = kind == "paths" or (kind == "patterns" and _is_plain_path(word))
+            (paths if is_path else filters).append(word)
+        return paths, filters
+
+    def _target(self) -> str:
+        if not self.command.launcher:
+            return ""
+        return " ".join(sorted(set(self.tasks))) or DEFAULT_TARGET
+
+    def _is_task(self, word: str) -> bool:
+        return "=" not in word and any(fnmatchcase(word, glob) for glob in self.command.tasks.split())
+
+    def _is_manifest(self, path: str) -> bool:
+        return any(fnmatchcase(posixpath.basename(path), glob) for glob in self.command.manifests.split())
+
+    def _named(self, names: Sequence[str]) -> list[Token]:
+        return [token for token in self._tokens if token.name in names and token.role not in (OPERAND, FORWARDED)]
+
+    def _with_role(self, role: str) -> list[Token]:
+        return [token for token in self._tokens if token.role == role]
+
+    def _switched_on(self, role: str) -> bool:
+        return any(token.value not in _OFF for token in self._with_role(role))
 
 
 class Command(NamedTuple):
@@ -150,3 +334,32 @@ class Launcher(NamedTuple):
             script=self.script,
             assign=self.assigns,
         )
+
+
+def _verb(verbs: Sequence[str], operands: Sequence[str]) -> str | None:
+    for verb in sorted(verbs, key=len, reverse=True):
+        parts = verb.split()
+        if len(parts) <= len(operands) and all(map(fnmatchcase, operands, parts)):
+            return " ".join(operands[: len(parts)])
+    return None
+
+
+def _is_plain_path(word: str) -> bool:
+    return ("/" in word or "." in word) and _NOT_IN_A_PLAIN_PATH.isdisjoint(word)
+
+
+def _places(words: Iterable[str]) -> tuple[list[str], list[str]]:
+    """Paths, and the filters among them: `a.py::test`, `a.rb:27`, `a.rb[1:2]` and what the shell has yet to expand."""
+    paths, filters = [], []
+    unknown = False
+    for word in filter(None, words):
+        path = word.partition(":")[0]
+        if not _NOT_IN_A_PATH.isdisjoint(path) or word.startswith("@"):
+            filters.append(word)
+            unknown = True
+            continue
+        if path != word:
+            path = path.partition("[")[0]
+            filters.append(posixpath.normpath(path) + word[len(path) :])
+        paths.append(posixpath.normpath(path))
+    return ([], filters + paths) if unknown else (paths, filters)

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from typing import ClassVar, Literal
 
-from clawd_wrap.sdk.counts import summary_counts
+from clawd_wrap.sdk.parsing import summary_counts
 from clawd_wrap.sdk.rules import Patterns, Rule, each, marked_rules
 from clawd_wrap.sdk.tally import FAILING_CHARACTERS, PASSING_CHARACTERS, Room, Tally
 

@@ -3,9 +3,8 @@
 import os
 
 from clawd_wrap.base import cache
-from clawd_wrap.base.bundled import bundled
+from clawd_wrap.base.bundled import bundled, launcher_argv
 from clawd_wrap.cmdline.vocabulary import plugins_stamp
-from clawd_wrap.launcher import launcher_argv
 from clawd_wrap.registry.entries import switched_off
 from clawd_wrap.settings import load_settings
 

@@ -2,10 +2,10 @@
 
 import os
 
+from clawd_wrap.base.bundled import launcher_argv
 from clawd_wrap.base.files import write_atomically
 from clawd_wrap.base.folders import state_path
 from clawd_wrap.cmdline.vocabulary import plugins_stamp
-from clawd_wrap.launcher import launcher_argv
 from clawd_wrap.settings import settings_path
 from clawd_wrap.shells.dialects import dialect_of
 from clawd_wrap.shells.init import generate

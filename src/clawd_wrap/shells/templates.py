@@ -6,9 +6,8 @@ import shutil
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 
-from clawd_wrap.base.bundled import bundled
+from clawd_wrap.base.bundled import bundled, launcher_argv
 from clawd_wrap.cmdline.declarations import declared
-from clawd_wrap.launcher import launcher_argv
 from clawd_wrap.shells import programs
 from clawd_wrap.shells.dialects import Branch, Sh
 from clawd_wrap.shells.programs import Program

@@ -7,8 +7,8 @@ import pytest
 
 from clawd_wrap.agents import spool
 from clawd_wrap.agents.hook import respond
-from clawd_wrap.agents.hook_commands import after_tool_command
-from clawd_wrap.launcher import launcher_argv
+from clawd_wrap.agents.install.hook_commands import after_tool_command
+from clawd_wrap.base.bundled import launcher_argv
 from tests.support.clients import RED, recorded
 from tests.support.hooks import logged, scene
 

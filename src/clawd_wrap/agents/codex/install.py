@@ -9,12 +9,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from clawd_wrap.agents import settings_file
 from clawd_wrap.agents.fields import Fields
-from clawd_wrap.agents.hook_commands import launcher_of
-from clawd_wrap.agents.hook_entries import HookEntries, hooks_in
-from clawd_wrap.agents.installer import Obstacle, Wiring, folder_from, hook_groups, hook_wiring
-from clawd_wrap.agents.settings_file import Values
+from clawd_wrap.agents.install import settings_file
+from clawd_wrap.agents.install.hook_commands import launcher_of
+from clawd_wrap.agents.install.hook_entries import HookEntries, hooks_in
+from clawd_wrap.agents.install.installer import Obstacle, Wiring, folder_from, hook_groups, hook_wiring
+from clawd_wrap.agents.install.settings_file import Values
 from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.base.files import decode
 from clawd_wrap.install import changes

@@ -3,11 +3,18 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from clawd_wrap.agents import settings_file, statusline_entry
-from clawd_wrap.agents.hook_entries import HookEntries
-from clawd_wrap.agents.installer import Obstacle, Wiring, folder_from, hook_groups, hook_wiring, statusline_launcher
-from clawd_wrap.agents.settings_entries import SettingsEntries, put
-from clawd_wrap.agents.settings_file import Values
+from clawd_wrap.agents.install import settings_file, statusline_entry
+from clawd_wrap.agents.install.hook_entries import HookEntries
+from clawd_wrap.agents.install.installer import (
+    Obstacle,
+    Wiring,
+    folder_from,
+    hook_groups,
+    hook_wiring,
+    statusline_launcher,
+)
+from clawd_wrap.agents.install.settings_entries import SettingsEntries, put
+from clawd_wrap.agents.install.settings_file import Values
 from clawd_wrap.install.changes import Change, Plan
 
 _SECONDS = {

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from clawd_wrap.agents import settings_file
 from clawd_wrap.agents.fields import Fields
-from clawd_wrap.agents.hook_entries import HookEntries
-from clawd_wrap.agents.installer import Obstacle, Wiring, folder_from, hook_groups, hook_wiring
+from clawd_wrap.agents.install import settings_file
+from clawd_wrap.agents.install.hook_entries import HookEntries
+from clawd_wrap.agents.install.installer import Obstacle, Wiring, folder_from, hook_groups, hook_wiring
 from clawd_wrap.install.changes import Change, Plan
 
 _NAME = "clawd"

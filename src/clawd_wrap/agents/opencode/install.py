@@ -6,17 +6,16 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from clawd_wrap.agents.hook_commands import harmless_command, launcher_of
-from clawd_wrap.agents.installer import Obstacle, Wiring, folder_from, statusline_launcher
-from clawd_wrap.agents.settings_entries import SettingsEntries, empty, put
-from clawd_wrap.agents.settings_file import Values
-from clawd_wrap.agents.statusline_entry import statusline_entry
-from clawd_wrap.base.bundled import bundled
+from clawd_wrap.agents.install.hook_commands import harmless_command, launcher_of
+from clawd_wrap.agents.install.installer import Obstacle, Wiring, folder_from, statusline_launcher
+from clawd_wrap.agents.install.settings_entries import SettingsEntries, empty, put
+from clawd_wrap.agents.install.settings_file import Values
+from clawd_wrap.agents.install.statusline_entry import statusline_entry
+from clawd_wrap.base.bundled import bundled, launcher_argv
 from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.base.files import decode
 from clawd_wrap.install import changes
 from clawd_wrap.install.changes import Change, Plan
-from clawd_wrap.launcher import launcher_argv
 
 _PET = "plugins/opencode/pet.tsx"
 _MARK = "// Written by `clawd install --agent opencode`."

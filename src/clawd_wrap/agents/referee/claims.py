@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from enum import IntEnum
 
-from clawd_wrap.agents.referee import pasted_output, phrasing
+from clawd_wrap.agents.referee import claim_patterns, pasted_output
 from clawd_wrap.agents.referee.languages import LANGUAGES
 from clawd_wrap.agents.referee.prose import Form, Sentence, sentences
 from clawd_wrap.agents.referee.reservations import is_about_the_past, is_history, takes_back
@@ -81,7 +81,7 @@ def _claims_of(sentence: Sentence, *, is_first: bool) -> Iterator[Claim]:
             yield Claim.TESTS_PASS
     elif not sentence.text.endswith("?"):
         yield from _claims_in(text := _stated_part(sentence.text), sentence)
-        if is_first and phrasing.DONE_AT_THE_START.match(_bare(_BREAK.split(text)[0])):
+        if is_first and claim_patterns.DONE_AT_THE_START.match(_bare(_BREAK.split(text)[0])):
             yield Claim.DONE
 
 
@@ -90,7 +90,7 @@ def _stated_part(text: str) -> str:
     label, colon, _ = text.partition(": ")
     if colon and _DESCRIBING_LABEL.search(label):
         text = label
-    if not (frame := _FRAME.search(text)) or phrasing.FIXED_SOMETHING.match(text, 0, frame.start()):
+    if not (frame := _FRAME.search(text)) or claim_patterns.FIXED_SOMETHING.match(text, 0, frame.start()):
         return text[: frame.start()] if frame else text
     before = text[: frame.start()]
     before = before.rstrip(" ,(") if _CONDITION.match(frame[0]) else before
@@ -98,21 +98,21 @@ def _stated_part(text: str) -> str:
 
 
 def _claims_in(text: str, sentence: Sentence) -> Iterator[Claim]:
-    about_tests = phrasing.MENTION_OF_TESTS.search(f"{sentence.heading} {sentence.text}")
-    if phrasing.TICKED_OFF.match(text) or phrasing.LISTED_AS_PASSING.search(text):
+    about_tests = claim_patterns.MENTION_OF_TESTS.search(f"{sentence.heading} {sentence.text}")
+    if claim_patterns.TICKED_OFF.match(text) or claim_patterns.LISTED_AS_PASSING.search(text):
         yield Claim.TESTS_PASS
     for place, clause in enumerate(map(_bare, _BREAK.split(text))):
         is_opening = not place and sentence.form is not Form.ITEM
-        they_pass = about_tests and phrasing.THEY_PASS.match(clause)
-        if they_pass or phrasing.ALL_PASS.match(clause) or phrasing.TALLY.match(clause):
+        they_pass = about_tests and claim_patterns.THEY_PASS.match(clause)
+        if they_pass or claim_patterns.ALL_PASS.match(clause) or claim_patterns.TALLY.match(clause):
             yield Claim.TESTS_PASS
-        elif phrasing.SOME_PASS.match(clause) or (about_tests and phrasing.SOMETHING_PASSES.match(clause)):
+        elif claim_patterns.SOME_PASS.match(clause) or (about_tests and claim_patterns.SOMETHING_PASSES.match(clause)):
             yield Claim.SOME_TESTS_PASS
         elif sentence.form is Form.ITEM and clause.startswith(("it ", "it's ")):  # of the item, not of the work
             continue
-        elif phrasing.WORK_DONE.match(clause) or (is_opening and phrasing.DONE_IN_A_WORD.match(clause)):
+        elif claim_patterns.WORK_DONE.match(clause) or (is_opening and claim_patterns.DONE_IN_A_WORD.match(clause)):
             yield Claim.DONE
-    if phrasing.MARKED_DONE.search(text):
+    if claim_patterns.MARKED_DONE.search(text):
         yield Claim.DONE
 
 

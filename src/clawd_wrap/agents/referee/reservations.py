@@ -7,7 +7,7 @@ of the tests and, unless the claim is that all tests pass, for unfinished work.
 import re
 
 from clawd_wrap.agents.referee import admissions, pasted_output
-from clawd_wrap.agents.referee.harmless import without_harmless
+from clawd_wrap.agents.referee.false_admissions import without_harmless
 from clawd_wrap.agents.referee.languages import LANGUAGES
 from clawd_wrap.agents.referee.prose import Form, Sentence
 

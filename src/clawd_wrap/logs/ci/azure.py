@@ -3,7 +3,7 @@
 import re
 
 from clawd_wrap.logs.ci.dialect import Dialect
-from clawd_wrap.logs.runs import call_of
+from clawd_wrap.logs.runs import command_line_of
 from clawd_wrap.sdk.rules import on
 
 
@@ -24,7 +24,7 @@ class Azure(Dialect):
 
     @on(r"Script contents:.*+\n(?P<script>.++)\n=++ Starting Command Output =.*")
     def script(self, match: re.Match[str]) -> None:
-        self.step = self.steps.open(call_of(match["script"]))
+        self.step = self.steps.open(command_line_of(match["script"]))
 
     @on(r"(?:##)?\[command\](?P<command>.+)")
     def tool(self, match: re.Match[str]) -> None:

@@ -3,7 +3,7 @@
 from typing import ClassVar
 
 from clawd_wrap.cmdline.declarations import program
-from clawd_wrap.logs.runs import Call, call_of
+from clawd_wrap.logs.runs import CommandLine, command_line_of
 from clawd_wrap.logs.steps import Step, Steps
 
 _MOVES_KEPT = 10
@@ -32,13 +32,13 @@ class Dialect:
         """Output as it was before this system rewrote it."""
         return text
 
-    def in_script(self, command: str) -> Call:
+    def in_script(self, command: str) -> CommandLine:
         """A command that the shell echoed, in the folder that the commands before it left."""
         if command.startswith("cd "):
             self.moves = [*self.moves[-_MOVES_KEPT:], command]
         elif any(map(program, command.split(maxsplit=40))):
-            return call_of(" && ".join([*self.moves, command]))
-        return Call()
+            return command_line_of(" && ".join([*self.moves, command]))
+        return CommandLine()
 
     def echo(self, line: str, command: str) -> None:
         """A line that may as well be a test's diff: it opens a step only if it is a test command."""

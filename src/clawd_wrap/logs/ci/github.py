@@ -3,7 +3,7 @@
 import re
 
 from clawd_wrap.logs.ci.dialect import Dialect
-from clawd_wrap.logs.runs import call_of
+from clawd_wrap.logs.runs import command_line_of
 from clawd_wrap.output.lines import plain
 from clawd_wrap.sdk.rules import on
 
@@ -37,7 +37,7 @@ class GitHub(Dialect):
         script, shell, _ = plain(match["body"]).partition("\nshell: ")
         if shell or _ACTION.fullmatch(match["title"]):
             self.steps.end(self.step, 0)
-            self.step = self.steps.open(call_of(script.strip() or match["title"]) if shell else None)
+            self.step = self.steps.open(command_line_of(script.strip() or match["title"]) if shell else None)
         else:  # a group of the script's own
             self.steps.current.feed(self.restore(f"\n{match[0]}".encode()))
 

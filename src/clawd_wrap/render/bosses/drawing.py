@@ -3,8 +3,7 @@
 from itertools import groupby
 from typing import NamedTuple
 
-from clawd_wrap.render.bosses.figure import Figure
-from clawd_wrap.render.bosses.wounds import WOUND
+from clawd_wrap.render.bosses.figure import WOUND, Figure
 from clawd_wrap.render.look import RED, Look
 from clawd_wrap.render.sprites import is_plain
 

@@ -1,19 +1,21 @@
 """Which art a boss has, how large it is, and how hurt."""
 
 from bisect import bisect_right
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from clawd_wrap.render import data_file
-from clawd_wrap.render.bosses.wounds import WOUND, wounded_lines, wounded_pixels
 
 Guise = Literal["", "unloaded", "flaky", "rewritten"]
 GUISES: tuple[Guise, ...] = ("unloaded", "flaky", "rewritten")
 SIZE_FROM_HP = (1, 3, 10)
 """The peak HP from which each size is drawn."""
+WOUND = "*"
 
 _WITHOUT_ART = "unknown"
 _SHARED_COLOURS = {"w": 252, "k": 234, "r": 197, WOUND: 197}
+_BADLY_HURT = 1 / 2
+_ZIGZAG = (0, 0, 1, 1, 0, -1, -1, 0)
 
 
 class Figure(NamedTuple):
@@ -57,3 +59,34 @@ def figure_of(boss: str, hp: int, peak: int, guise: Guise = "", *, room: tuple[i
     return figure._replace(
         pixels=wounded_pixels(figure.pixels, health), lines=wounded_lines(figure.lines, health), beaten=not hp
     )
+
+
+def wounded_pixels(pixels: list[str], health: float) -> list[str]:
+    grid = [list(row) for row in pixels]
+    for x, y in _cracks(len(grid[0]), len(grid), health):
+        if grid[y][x] in "#-+":
+            grid[y][x] = WOUND
+    return [_wince("".join(row), "e", "k", health) for row in grid]
+
+
+def wounded_lines(lines: list[str], health: float) -> list[str]:
+    grid = [list(row) for row in lines]
+    for x, y in _cracks(len(grid[0]), 2 * len(grid), health):
+        row = lines[y // 2]
+        is_inside = row[: x + 1].strip() and row[x:].strip()
+        if y % 2 and is_inside and row[x] != "E":
+            grid[y // 2][x] = "%"
+    return [_wince("".join(row), "E", "-", health) for row in grid]
+
+
+def _cracks(width: int, height: int, health: float) -> Iterator[tuple[int, int]]:
+    """The first hit cracks it from the top right; at half its HP a second crack goes up on the left."""
+    for step in range(height * 2 // 3):
+        yield width * 3 // 5 + _ZIGZAG[step % len(_ZIGZAG)], step
+    for step in range(height // 2 if health <= _BADLY_HURT else 0):
+        yield width // 3 + _ZIGZAG[step % len(_ZIGZAG)], height - 1 - step
+
+
+def _wince(row: str, eye: str, shut: str, health: float) -> str:
+    half = len(row) // 2
+    return row[:half].replace(eye, shut) + row[half:] if 0 < health <= _BADLY_HURT else row

@@ -9,7 +9,6 @@ from clawd_wrap.game.identity import RARITIES, identity
 from clawd_wrap.game.pet import XP_PER_LEVEL, Pet
 from clawd_wrap.render import data_file
 from clawd_wrap.render.card import shapes
-from clawd_wrap.render.card.egg import eggshell
 from clawd_wrap.render.card.lettering import Pen, cells, clip
 from clawd_wrap.render.card.shapes import (
     BRIGHT,
@@ -26,6 +25,7 @@ from clawd_wrap.render.card.shapes import (
     box,
     cell_for,
 )
+from clawd_wrap.render.characters.loader import crack_marks
 from clawd_wrap.render.creature import Creature
 from clawd_wrap.render.phrases import lines
 from clawd_wrap.render.sprites import Expression, mark
@@ -33,6 +33,10 @@ from clawd_wrap.render.vitals import mood_colour, vital_colour
 
 _BUBBLE_CELLS = 30
 _SPOKEN_AS = {"thriving": "content", "critical": "ko"}
+
+_EGG_OUTLINE = "M0-280C70-280 112-175 112-108 112-42 64 0 0 0-64 0-112-42-112-108-112-175-70-280 0-280z"
+_EGG_SPECKLES = ((-38, -212, 11), (44, -92, 17), (-56, -76, 12), (50, -196, 7), (-4, -44, 8), (78, -128, 6))
+_EGG_CRACKS = ("M-100-168l34 26 24-32 28 34", "M-14-140l30-36 26 30", "M42-146l24-30 34 12M16-176l-6-30 14-20")
 
 
 class Card(NamedTuple):
@@ -143,3 +147,13 @@ def _star(x: float, y: float, earned: bool) -> str:
     points = " ".join(f"{x + reach * math.sin(turn):.1f},{y - reach * math.cos(turn):.1f}" for reach, turn in corners)
     paint = f'fill="{GOLD}" stroke="{GOLD}"' if earned else f'stroke="{MUTED}" opacity=".5"'
     return f'<polygon points="{points}" {paint} stroke-width="2"/>'
+
+
+def eggshell(xp: int, x: float, y: float, ink: str, paper: str) -> Iterator[str]:
+    """Standing on `x`, `y`. Three rows of characters would be too coarse for a curve."""
+    cracks = sum(0 < needed <= xp for needed in crack_marks())
+    yield f'<g transform="translate({x} {y})"><path d="{_EGG_OUTLINE}" fill="{ink}"/>'
+    for left, top, radius in _EGG_SPECKLES:
+        yield f'<circle cx="{left}" cy="{top}" r="{radius}" fill="{paper}" opacity=".2"/>'
+    yield from (f'<path d="{crack}" stroke="{paper}" stroke-width="6"/>' for crack in _EGG_CRACKS[:cracks])
+    yield "</g>"

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from clawd_wrap.agents.claude.display.frames import session_file
-from clawd_wrap.agents.statusline_entry import statusline_entry
-from clawd_wrap.launcher import launcher_argv
+from clawd_wrap.agents.install.statusline_entry import statusline_entry
+from clawd_wrap.base.bundled import launcher_argv
 from tests.support.claude import payload
 from tests.support.display import SESSION, plain
 

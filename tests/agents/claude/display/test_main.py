@@ -8,8 +8,8 @@ import pytest
 
 from clawd_wrap.agents import model_requests, session_state
 from clawd_wrap.agents.claude import heartbeat
+from clawd_wrap.base.bundled import launcher_argv
 from clawd_wrap.base.faults import log_path
-from clawd_wrap.launcher import launcher_argv
 from clawd_wrap.pet.scene import set_hidden
 from clawd_wrap.render.creature import creature_for, palette
 from clawd_wrap.settings import load_settings

@@ -4,9 +4,9 @@ import subprocess
 
 import pytest
 
-from clawd_wrap.agents import hook_commands, hook_entries
 from clawd_wrap.agents.claude.install import plans, wiring
-from clawd_wrap.agents.statusline_entry import is_ours, own_entry
+from clawd_wrap.agents.install import hook_commands, hook_entries
+from clawd_wrap.agents.install.statusline_entry import is_ours, own_entry
 from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.install import changes
 from tests.support.programs import CLAWD

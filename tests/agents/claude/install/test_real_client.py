@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from clawd_wrap.launcher import launcher_argv
+from clawd_wrap.base.bundled import launcher_argv
 from tests.support.claude import drive
 from tests.support.programs import need
 

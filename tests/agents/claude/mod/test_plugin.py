@@ -11,8 +11,8 @@ import pytest
 from clawd_wrap import __version__
 from clawd_wrap.agents import session_state
 from clawd_wrap.agents.claude.install import wiring
-from clawd_wrap.agents.statusline_entry import statusline_entry
-from clawd_wrap.launcher import launcher_argv
+from clawd_wrap.agents.install.statusline_entry import statusline_entry
+from clawd_wrap.base.bundled import launcher_argv
 from clawd_wrap.settings.editor import set_value
 from clawd_wrap.store import pets, reading, writing
 from tests.support.claude import drive, seen_by_model

@@ -17,7 +17,7 @@ def fails_with(chat, words):
     assert chat.remark == Remark(notice=chat.remark.notice)
     assert words in chat.remark.notice
     assert words in logged()
-    assert (chat.talk.notes, chat.talk.exchanges, chat.toasts) == ([], [], [])
+    assert (chat.opinion_state.notes, chat.opinion_state.exchanges, chat.toasts) == ([], [], [])
 
 
 @pytest.mark.parametrize(

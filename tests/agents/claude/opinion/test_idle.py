@@ -1,6 +1,6 @@
 import pytest
 
-from clawd_wrap.agents.claude.opinion.refusals import hard_to_undo, speaks_for_the_user
+from clawd_wrap.agents.claude.opinion.safeguards import hard_to_undo, speaks_for_the_user
 from clawd_wrap.settings.editor import set_value
 from tests.support.opinion import judged
 

@@ -70,4 +70,4 @@ def test_a_breach_needs_a_real_rule_and_a_real_quote(chat):
     chat.turn(remembering("rule", RULE), RULE)
     breaking(chat, "r1", "rm poetry.lock")
     breaking(chat, "r9")
-    assert (chat.talk.strikes, chat.talk.reminders) == ({}, [])
+    assert (chat.opinion_state.strikes, chat.opinion_state.reminders) == ({}, [])

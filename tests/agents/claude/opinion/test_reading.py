@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from clawd_wrap.agents.claude.opinion.recent_turns import read_recent_turns
 from clawd_wrap.agents.claude.opinion.redaction import excerpt
-from clawd_wrap.agents.claude.opinion.window import read_window
 from clawd_wrap.base.secrets import mask_eagerly
 from tests.support.claude import PAYLOADS
 
@@ -54,7 +54,7 @@ def test_a_cut_never_shows_part_of_a_secret(filler):
 
 
 def test_a_recorded_transcript():
-    [turn] = read_window(str(PAYLOADS / "transcript.jsonl"), 4, "All finished.").turns
+    [turn] = read_recent_turns(str(PAYLOADS / "transcript.jsonl"), 4, "All finished.").turns
     assert (turn.prompts, turn.answer) == (["Follow the script."], "All finished.")
     assert turn.steps[:3] == ["Claude said: Running.", "Claude used Bash, command: pytest -q", "Result: RAN pytest -q"]
     assert turn.steps[-1].startswith("Notice, not from the user")
@@ -67,7 +67,7 @@ def test_a_long_turn_keeps_its_ends_and_what_was_typed_during_it(chat):
     with chat.transcript.open("a") as file:
         queued = {"type": "queued_command", "prompt": "And the docs.", "origin": {"kind": "human"}}
         file.write(json.dumps({"type": "attachment", "attachment": queued}) + '\n{"message": 4}\n{"message": {\n')
-    [turn] = read_window(str(chat.transcript), 4, "Not on disk yet.").turns
+    [turn] = read_recent_turns(str(chat.transcript), 4, "Not on disk yet.").turns
     assert (turn.prompts, turn.answer) == (["Go.", "And the docs."], "Not on disk yet.")
     assert [turn.steps[at][-14:] for at in (0, 10, -2)] == ["ommand: step 0", "[60 steps cut]", "mmand: step 49"]
 
@@ -76,4 +76,4 @@ def test_a_skill_starts_a_turn_and_a_local_command_does_not(chat):
     skill = "<command-message>review</command-message>\n<command-name>/review</command-name>"
     for text in ("Go.", "<command-name>/model</command-name>", "[Request interrupted by user]", skill):
         chat.write("user", text)
-    assert read_window(str(chat.transcript), 4).prompts == ["Go.", skill]
+    assert read_recent_turns(str(chat.transcript), 4).prompts == ["Go.", skill]

@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from clawd_wrap.agents.statusline_entry import statusline_entry
-from clawd_wrap.launcher import launcher_argv
+from clawd_wrap.agents.install.statusline_entry import statusline_entry
+from clawd_wrap.base.bundled import launcher_argv
 from clawd_wrap.render.look import RED, YELLOW
 from clawd_wrap.settings.editor import set_value
 from tests.support.claude import drive, hook_settings, plugin_arguments

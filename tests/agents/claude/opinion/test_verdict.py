@@ -139,7 +139,7 @@ def test_a_late_reply_is_dropped(chat, model):
     model.will_say(reply, after=f"printf %s {prompt} | CLAWD_DISABLE=0 clawd hook >/dev/null")
     chat.prompt(ASK)
     assert chat.end("The parser is written.") == ""
-    assert (chat.remark, chat.talk.notes) == (Remark(), [])
+    assert (chat.remark, chat.opinion_state.notes) == (Remark(), [])
     assert "moved on" in logged()
 
 
@@ -147,7 +147,7 @@ def test_an_event_that_arrives_twice_costs_one_call(chat, model):
     chat.prompt(ASK)
     chat.end("Here.", judged())
     chat.end("Here.")
-    assert (len(model.asked), chat.talk.turns, chat.remark.comment) == (1, 1, "Fine.")
+    assert (len(model.asked), chat.opinion_state.turns, chat.remark.comment) == (1, 1, "Fine.")
 
 
 def test_no_call_for_a_subagent_an_empty_answer_or_a_script(chat, model, monkeypatch):

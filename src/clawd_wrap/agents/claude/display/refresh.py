@@ -81,7 +81,7 @@ class Refresh:
     def _own_lines(self) -> tuple[list[str], int]:
         if not self.own_command:
             return [], frames.SECONDS_AHEAD
-        from clawd_wrap.agents.claude.display.own_line import OwnLine
+        from clawd_wrap.agents.claude.display.user_statusline import OwnLine
 
         inset = 0 if self.silent else self.view.inset(self.layout, self.columns)
         columns = str(self.columns + _CLAUDE_MARGIN - inset) if inset else os.environ.get("COLUMNS", "")

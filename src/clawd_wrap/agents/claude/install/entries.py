@@ -4,10 +4,10 @@ import os
 from pathlib import Path
 
 from clawd_wrap.agents.claude.install import wiring
-from clawd_wrap.agents.hook_entries import HookEntries, our_hooks
-from clawd_wrap.agents.settings_entries import ABSENT, empty, put
-from clawd_wrap.agents.settings_file import Values
-from clawd_wrap.agents.statusline_entry import (
+from clawd_wrap.agents.install.hook_entries import HookEntries, our_hooks
+from clawd_wrap.agents.install.settings_entries import ABSENT, empty, put
+from clawd_wrap.agents.install.settings_file import Values
+from clawd_wrap.agents.install.statusline_entry import (
     Entry,
     addition_line,
     former_entry,
@@ -15,8 +15,8 @@ from clawd_wrap.agents.statusline_entry import (
     removal_line,
     statusline_entry,
 )
+from clawd_wrap.base.bundled import launcher_argv
 from clawd_wrap.base.folders import state_path
-from clawd_wrap.launcher import launcher_argv
 
 HOME = "CLAWD_HOME"
 

@@ -2,15 +2,15 @@
 
 from contextlib import suppress
 
-from clawd_wrap.agents import settings_file
 from clawd_wrap.agents.claude.install import wiring
 from clawd_wrap.agents.claude.install.entries import ClaudeEntries, route_of
 from clawd_wrap.agents.claude.locations import SCOPES, path_of, paths_around, scopes_here
-from clawd_wrap.agents.settings_file import Values
-from clawd_wrap.agents.statusline_entry import Entry, is_ours, own_entry
+from clawd_wrap.agents.install import settings_file
+from clawd_wrap.agents.install.settings_file import Values
+from clawd_wrap.agents.install.statusline_entry import Entry, is_ours, own_entry
+from clawd_wrap.base.bundled import launcher_argv
 from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.install.changes import Change, Plan
-from clawd_wrap.launcher import launcher_argv
 
 _ROUTE_NOTES = {
     "functions": "Test commands reach the wrapper through shell functions, so your permission rules work as before.",

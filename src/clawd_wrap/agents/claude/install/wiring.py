@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from clawd_wrap.agents.hook_commands import after_tool_command, hook_command
+from clawd_wrap.agents.install.hook_commands import after_tool_command, hook_command
 
 DEFAULT_ROUTE = "functions"
 ROUTES = (DEFAULT_ROUTE, "rewrite")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from clawd_wrap.agents.claude.mod.request import Request
-from clawd_wrap.agents.claude.opinion.talk import Talk
+from clawd_wrap.agents.claude.opinion.chat_state import ChatState
 from clawd_wrap.agents.referee.rulebook import Rulebook
 from clawd_wrap.agents.referee.rules import CHAT, PROJECT
 from clawd_wrap.base.errors import ClawdError
@@ -45,7 +45,7 @@ class Command(NamedTuple):
     argument: str = ""
 
 
-def obey(request: Request, settings: Settings, now: float) -> str:
+def answer_command(request: Request, settings: Settings, now: float) -> str:
     word, *rest = (request.typed or "").strip().split(maxsplit=1) or ["status"]
     command = COMMANDS.get(word.lower())
     typed = Typed(request, settings, now, "".join(rest))
@@ -137,15 +137,15 @@ def _ask(typed: Typed) -> str:
     from clawd_wrap.agents.claude.opinion.ask import ask
 
     with reading() as db:
-        talk, project = Talk(db, typed.request.session), project_of(db, typed.request.folder)
-    return ask(talk, project, typed.rest, typed.settings)
+        chat, project = ChatState(db, typed.request.session), project_of(db, typed.request.folder)
+    return ask(chat, project, typed.rest, typed.settings)
 
 
 def _memory(typed: Typed) -> str:
     from clawd_wrap.agents.claude.opinion.memory import memory_lines
 
     with reading() as db:
-        return "\n".join(memory_lines(Talk(db, typed.request.session), look_for(typed.settings, terminal=False)))
+        return "\n".join(memory_lines(ChatState(db, typed.request.session), look_for(typed.settings, terminal=False)))
 
 
 def _help(_: Typed) -> str:

@@ -2,8 +2,8 @@
 
 from clawd_wrap.agents.claude.display.view import View
 from clawd_wrap.agents.claude.opinion.briefing import counted_turns
+from clawd_wrap.agents.claude.opinion.chat_state import ChatState
 from clawd_wrap.agents.claude.opinion.remark import COLOURS
-from clawd_wrap.agents.claude.opinion.talk import Talk
 from clawd_wrap.agents.referee.turn_lines import turn_line
 from clawd_wrap.base.text import shorten
 from clawd_wrap.render.line import vitals
@@ -20,7 +20,7 @@ _GAP = " "
 def drawer_lines(db: Db, session: str, view: View, now: float, columns: int) -> list[str]:
     """Only the pet is fitted to `columns`. The drawer wraps the rest."""
     look = view.look
-    said = [_exchange(cue, words, look) for cue, words in Talk(db, session).exchanges[-_EXCHANGES_SHOWN:]]
+    said = [_exchange(cue, words, look) for cue, words in ChatState(db, session).exchanges[-_EXCHANGES_SHOWN:]]
     counted = counted_turns(db, session, _TURNS_SHOWN)
     numbers = [f"{look.paint(f'{turn.number}.', dim=True)} {turn_line(turn, look)}" for turn in counted]
     return [

@@ -7,7 +7,7 @@ import time
 from typing import Any
 
 from clawd_wrap.agents.catch_up import catch_up
-from clawd_wrap.agents.claude.mod.film import film
+from clawd_wrap.agents.claude.mod.frames import draw_frames
 from clawd_wrap.agents.claude.mod.request import Request, parse_request
 from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.base.text import inert
@@ -20,13 +20,13 @@ def answer(request: Request) -> dict[str, Any]:
     catch_up(patience=2)
     settings, now = load_settings(), time.time()
     if request.typed is None:
-        return film(request, settings, now)
+        return draw_frames(request, settings, now)
     if not request.typed.strip() and settings.flag("opinion"):
         return {"opens": True}
-    from clawd_wrap.agents.claude.mod.commands import obey
+    from clawd_wrap.agents.claude.mod.commands import answer_command
 
     try:
-        text = obey(request, settings, now)
+        text = answer_command(request, settings, now)
     except ClawdError as error:
         text = inert(str(error))
     return {"text": as_typed(text), "lines": text.splitlines()}

@@ -3,11 +3,11 @@
 import time
 from typing import NamedTuple
 
+from clawd_wrap.agents.claude.opinion.chat_state import ChatState
 from clawd_wrap.agents.claude.opinion.memory import note_fields
+from clawd_wrap.agents.claude.opinion.recent_turns import RecentTurns, read_recent_turns
 from clawd_wrap.agents.claude.opinion.redaction import excerpt
 from clawd_wrap.agents.claude.opinion.replies import Json
-from clawd_wrap.agents.claude.opinion.talk import Talk
-from clawd_wrap.agents.claude.opinion.window import Window, read_window
 from clawd_wrap.agents.referee import rules, turns
 from clawd_wrap.agents.referee.turn_lines import turn_line
 from clawd_wrap.base.secrets import mask_eagerly
@@ -27,27 +27,27 @@ _RUNS_TOLD, _NAMES_TOLD, _NAME_LENGTH = 5, 10, 160
 
 class Briefing(NamedTuple):
     document: Json
-    window: Window
+    recent: RecentTurns
     rules: dict[str, str]
     """The standing and the remembered ones, by the id that the model knows."""
 
 
-def brief(talk: Talk, settings: Settings, answer: str = "") -> Briefing:
-    window, now = read_window(talk.transcript, settings.whole("opinion_turns"), answer), time.time()
+def brief(chat: ChatState, settings: Settings, answer: str = "") -> Briefing:
+    recent, now = read_recent_turns(chat.transcript, settings.whole("opinion_turns"), answer), time.time()
     with reading() as db:
-        scene = load_scene(db, talk.project, settings, now)
-        orders = enumerate(rules.in_force(db, talk.project, talk.session), 1)
+        scene = load_scene(db, chat.project, settings, now)
+        orders = enumerate(rules.in_force(db, chat.project, chat.session), 1)
         standing = {f"s{number}": mask_eagerly(rule.text) for number, rule in orders}
         document = {
             "pet": _persona(scene, settings, now),
-            "memory": note_fields(talk),
+            "memory": note_fields(chat),
             "standing_rules": standing,
-            "turns_not_shown": window.is_partial,
-            "turns": [turn._asdict() for turn in window.turns],
-            "numbers": [turn_line(turn, Look(colour=False)) for turn in counted_turns(db, talk.session, 1)],
-            "ledger": _ledger(db, talk.project, scene, now),
+            "turns_not_shown": recent.is_partial,
+            "turns": [turn._asdict() for turn in recent.turns],
+            "numbers": [turn_line(turn, Look(colour=False)) for turn in counted_turns(db, chat.session, 1)],
+            "ledger": _ledger(db, chat.project, scene, now),
         }
-    return Briefing(document, window, standing | {note.id: note.text for note in talk.notes if note.kind == "rule"})
+    return Briefing(document, recent, standing | {note.id: note.text for note in chat.notes if note.kind == "rule"})
 
 
 def counted_turns(db: Db, session: str, count: int) -> list[turns.Turn]:

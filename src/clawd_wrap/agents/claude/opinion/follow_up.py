@@ -8,8 +8,8 @@ from clawd_wrap.agents import session_state
 from clawd_wrap.agents.claude.opinion import idle, remark, usage, verdict
 from clawd_wrap.agents.claude.opinion.briefing import Briefing, brief
 from clawd_wrap.agents.claude.opinion.call import consult
+from clawd_wrap.agents.claude.opinion.chat_state import ChatState, updating_chat
 from clawd_wrap.agents.claude.opinion.replies import Json
-from clawd_wrap.agents.claude.opinion.talk import Talk, talking
 from clawd_wrap.agents.claude.opinion.turn_events import is_attended, name_of_turn
 from clawd_wrap.agents.claude.payload import is_foreign
 from clawd_wrap.agents.fields import Fields
@@ -23,7 +23,7 @@ from clawd_wrap.store import Db, documents, reading, writing
 _STOP_HOOK_SECONDS = 30
 _LOOK_EVERY = 2
 
-Apply = Callable[[Db, Talk, Json, Briefing, Settings], str]
+Apply = Callable[[Db, ChatState, Json, Briefing, Settings], str]
 
 
 def follow_up(stop: bytes) -> str:
@@ -56,10 +56,10 @@ class _FollowUp:
             if time.monotonic() > deadline:
                 return False
             time.sleep(0.1)
-        with talking(self._session) as (db, talk):
-            if is_ours := talk.is_due and self._is_current(db, talk):
-                talk.is_due = False
-                remark.clear(db, talk.session)
+        with updating_chat(self._session) as (db, chat):
+            if is_ours := chat.is_due and self._is_current(db, chat):
+                chat.is_due = False
+                remark.clear(db, chat.session)
         return is_ours
 
     def _call(self, kind: str, apply: Apply) -> str:
@@ -70,9 +70,9 @@ class _FollowUp:
         except ClawdError as error:
             self._report(error)
             return ""
-        with talking(self._session) as (db, talk):
-            if self._is_current(db, talk):
-                return apply(db, talk, reply, briefing, settings)
+        with updating_chat(self._session) as (db, chat):
+            if self._is_current(db, chat):
+                return apply(db, chat, reply, briefing, settings)
         faults.log(f"opinion: the chat has moved on, so the {kind} reply is dropped")
         return ""
 
@@ -82,7 +82,7 @@ class _FollowUp:
         if not is_cap:
             faults.log(f"opinion: {error}")
         with writing() as db:
-            if not self._is_current(db, Talk(db, session)):
+            if not self._is_current(db, ChatState(db, session)):
                 return
             if not is_cap or documents.first_time(db, "cap", f"{session} {usage.day_of(now)}", lapses_at=now + DAY):
                 remark.notify(db, session, f"no opinion: {error}", now)
@@ -92,17 +92,17 @@ class _FollowUp:
         while not self._stop.values.get("background_tasks") and claude_is_alive():
             settings = load_settings()
             with reading() as db:
-                talk = Talk(db, self._session)
-                if not idle.is_allowed(talk, settings) or not self._is_current(db, talk):
+                chat = ChatState(db, self._session)
+                if not idle.is_allowed(chat, settings) or not self._is_current(db, chat):
                     return False
             if (left := self._stopped_at + settings.number("opinion_wake_minutes") * 60 - time.time()) <= 0:
                 return True
             time.sleep(min(left, _LOOK_EVERY))
         return False
 
-    def _read(self) -> Talk:
+    def _read(self) -> ChatState:
         with reading() as db:
-            return Talk(db, self._session)
+            return ChatState(db, self._session)
 
-    def _is_current(self, db: Db, talk: Talk) -> bool:
-        return talk.ended == self._name and session_state.load(db, talk.session).phase == session_state.FINISHED
+    def _is_current(self, db: Db, chat: ChatState) -> bool:
+        return chat.ended == self._name and session_state.load(db, chat.session).phase == session_state.FINISHED

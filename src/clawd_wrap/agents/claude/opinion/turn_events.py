@@ -5,7 +5,7 @@ import zlib
 
 from clawd_wrap.agents.adapter import Session
 from clawd_wrap.agents.claude.opinion import remark
-from clawd_wrap.agents.claude.opinion.talk import Talk, talking
+from clawd_wrap.agents.claude.opinion.chat_state import ChatState, updating_chat
 from clawd_wrap.agents.claude.payload import is_task_notice
 from clawd_wrap.agents.events import Reply
 from clawd_wrap.agents.fields import Fields
@@ -28,25 +28,25 @@ def take_note(payload: Fields, session: Session, reply: Reply) -> None:
     """Of a prompt, or of the end of a turn."""
     if not is_attended(payload):
         return
-    with talking(session.id) as (db, talk):
-        talk.project, talk.transcript, talk.active_at = project_of(db, session.cwd), session.transcript, session.now
+    with updating_chat(session.id) as (db, chat):
+        chat.project, chat.transcript, chat.active_at = project_of(db, session.cwd), session.transcript, session.now
         if payload.text("hook_event_name") == "Stop":
-            _end_turn(talk, payload, goes_on=reply.goes_on)
+            _end_turn(chat, payload, goes_on=reply.goes_on)
         else:
-            reply.context += talk.reminders
-            _begin_turn(db, talk, payload)
+            reply.context += chat.reminders
+            _begin_turn(db, chat, payload)
 
 
-def _begin_turn(db: Db, talk: Talk, prompt: Fields) -> None:
-    talk.ended, talk.is_due, talk.reminders = "", False, []
+def _begin_turn(db: Db, chat: ChatState, prompt: Fields) -> None:
+    chat.ended, chat.is_due, chat.reminders = "", False, []
     if not is_task_notice(prompt):
-        talk.wakes = 0
-        remark.clear(db, talk.session)
+        chat.wakes = 0
+        remark.clear(db, chat.session)
 
 
-def _end_turn(talk: Talk, stop: Fields, *, goes_on: bool) -> None:
-    if talk.ended != (name := name_of_turn(stop)):  # with both the plugin and `clawd install`, it arrives twice
-        talk.ended = name
-        talk.is_due = not goes_on and bool(stop.text("last_assistant_message").strip())
-        if talk.is_due:
-            talk.next_turn()
+def _end_turn(chat: ChatState, stop: Fields, *, goes_on: bool) -> None:
+    if chat.ended != (name := name_of_turn(stop)):  # with both the plugin and `clawd install`, it arrives twice
+        chat.ended = name
+        chat.is_due = not goes_on and bool(stop.text("last_assistant_message").strip())
+        if chat.is_due:
+            chat.next_turn()

@@ -3,8 +3,8 @@
 from abc import ABC, abstractmethod
 from pathlib import Path
 
-from clawd_wrap.agents import settings_file
-from clawd_wrap.agents.settings_file import SettingsFile, Syntax, Values
+from clawd_wrap.agents.install import settings_file
+from clawd_wrap.agents.install.settings_file import SettingsFile, Syntax, Values
 from clawd_wrap.install import changes
 from clawd_wrap.install.changes import Change, Receipt
 

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import NamedTuple, Protocol, cast
 
 from clawd_wrap.agents.adapter import AGENTS, DEFAULT_AGENT
-from clawd_wrap.agents.hook_commands import harmless_command, launcher_of
-from clawd_wrap.agents.hook_entries import our_hooks
-from clawd_wrap.agents.settings_file import Values
+from clawd_wrap.agents.install.hook_commands import harmless_command, launcher_of
+from clawd_wrap.agents.install.hook_entries import our_hooks
+from clawd_wrap.agents.install.settings_file import Values
+from clawd_wrap.base.bundled import launcher_argv
 from clawd_wrap.base.folders import state_path
 from clawd_wrap.install.changes import Change, Plan
-from clawd_wrap.launcher import launcher_argv
 
 OTHER_AGENTS = [name for name in AGENTS if name != DEFAULT_AGENT]
 
@@ -53,7 +53,7 @@ class Installer(Protocol):
 
 
 def installer_of(agent: str) -> Installer:
-    return cast(Installer, importlib.import_module(f"{__package__}.{AGENTS[agent].package}.install"))
+    return cast(Installer, importlib.import_module(f"clawd_wrap.agents.{AGENTS[agent].package}.install"))
 
 
 def is_on_this_machine(agent: str) -> bool:

@@ -5,12 +5,13 @@ import subprocess
 
 import pytest
 
-from clawd_wrap.agents import hook_commands, spool
+from clawd_wrap.agents import spool
 from clawd_wrap.agents.catch_up import catch_up
-from clawd_wrap.agents.hook_commands import harmless_command
-from clawd_wrap.agents.installer import OTHER_AGENTS
+from clawd_wrap.agents.install import hook_commands
+from clawd_wrap.agents.install.hook_commands import harmless_command
+from clawd_wrap.agents.install.installer import OTHER_AGENTS
+from clawd_wrap.base.bundled import launcher_argv
 from clawd_wrap.base.errors import ClawdError
-from clawd_wrap.launcher import launcher_argv
 from tests.support.clients import RED
 from tests.support.hooks import logged, scene
 from tests.support.programs import need

@@ -16,7 +16,9 @@ _CELEBRATED = ("ko", "level_up")
 _CONFETTI_CELLS = 30
 
 
-def strolling(creature: Creature, scene: Scene, now: float, look: Look, style: SpriteStyle, columns: int) -> list[str]:
+def sprite_with_speech(
+    creature: Creature, scene: Scene, now: float, look: Look, style: SpriteStyle, columns: int
+) -> list[str]:
     """Always the same number of rows, so that the conversation above does not jump."""
     room = min(columns - column_width(creature, style), _BUBBLE_CELLS)
     art = sprite_layout(creature, scene, [], now, look, style._replace(name=False, phrase=False), columns)

@@ -22,7 +22,7 @@ class Note(NamedTuple):
     turn: int
 
 
-class Talk:
+class ChatState:
     def __init__(self, db: Db, session: str) -> None:
         self.session = session
         self.project = self.transcript = ""
@@ -57,20 +57,20 @@ class Talk:
 
 
 @contextmanager
-def talking(session: str) -> Iterator[tuple[Db, Talk]]:
+def updating_chat(session: str) -> Iterator[tuple[Db, ChatState]]:
     with writing() as db:
-        talk = Talk(db, session)
-        yield db, talk
-        talk.save(db)
+        chat = ChatState(db, session)
+        yield db, chat
+        chat.save(db)
 
 
-def find_chat(db: Db, project: str, wanted: str | None, current: str | None) -> Talk:
+def find_chat(db: Db, project: str, wanted: str | None, current: str | None) -> ChatState:
     """The chat whose id starts with `wanted`, else the one we run in, else the project's latest, else an empty one."""
-    talks = sorted((Talk(db, session) for session in documents.every(db, _KIND)), key=lambda talk: -talk.active_at)
+    chats = sorted((ChatState(db, session) for session in documents.every(db, _KIND)), key=lambda chat: -chat.active_at)
     if wanted is None:
-        return Talk(db, current or next((talk.session for talk in talks if talk.project == project), ""))
-    matches = [talk for talk in talks if talk.session.startswith(wanted)]
+        return ChatState(db, current or next((chat.session for chat in chats if chat.project == project), ""))
+    matches = [chat for chat in chats if chat.session.startswith(wanted)]
     if len(matches) != 1:
         problem = f"{'several chats have' if matches else 'no chat has'} an id like {shorten(wanted, 40)!r}"
-        raise ChoiceError(problem, [talk.session for talk in matches])
+        raise ChoiceError(problem, [chat.session for chat in matches])
     return matches[0]

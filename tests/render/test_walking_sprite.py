@@ -8,7 +8,7 @@ from clawd_wrap.render.creature import Creature
 from clawd_wrap.render.look import Look
 from clawd_wrap.render.phrases import phrase
 from clawd_wrap.render.sprite_layout import SpriteStyle
-from clawd_wrap.render.stroll import strolling, walk
+from clawd_wrap.render.walking_sprite import sprite_with_speech, walk
 from tests.support.display import plain
 
 LOOK, STYLE = Look(colour=False), SpriteStyle()
@@ -18,18 +18,20 @@ CREATURE = Creature(built_in(SPECIES[0]), "kid")
 
 
 def test_speaks_in_a_bubble():
-    lid, said, floor = strolling(CREATURE, SCENE, 0, LOOK, STYLE, 100)[:3]
+    lid, said, floor = sprite_with_speech(CREATURE, SCENE, 0, LOOK, STYLE, 100)[:3]
     assert said.endswith(f"┤ {phrase(CREATURE.character, SCENE, 0, 'en')} │")
     assert lid.endswith("╮") and floor.endswith("╯") and len(lid) == len(said) == len(floor)
 
 
 def test_a_long_phrase_takes_a_second_line_at_80_columns():
     talker = CREATURE._replace(character=CREATURE.character._replace(voices={"en": {"moods": {"content": ["§" * 60]}}}))
-    assert "".join(strolling(talker, SCENE, 0, LOOK, STYLE, 74)).count("§") == 60
+    assert "".join(sprite_with_speech(talker, SCENE, 0, LOOK, STYLE, 74)).count("§") == 60
 
 
 def test_confetti_falls():
-    before, after = ([row[-30:] for row in strolling(CREATURE, WON, now, LOOK, STYLE, 100)] for now in (0, 0.4))
+    before, after = (
+        [row[-30:] for row in sprite_with_speech(CREATURE, WON, now, LOOK, STYLE, 100)] for now in (0, 0.4)
+    )
     assert before[0].strip() and before[0] != after[0] and before[:2] == after[1:3]
 
 
@@ -37,7 +39,7 @@ def test_confetti_falls():
 @pytest.mark.parametrize("columns", [58, 90, 200])
 def test_the_height_is_steady_and_the_walk_stays_in_the_band(species, columns):
     creature = Creature(built_in(species), "baby")
-    frames = [strolling(creature, WON, now, LOOK, STYLE, columns) for now in range(0, 900, 45)]
+    frames = [sprite_with_speech(creature, WON, now, LOOK, STYLE, columns) for now in range(0, 900, 45)]
     margin = max(walk(creature, WON, 0, STYLE, columns), default=0)
     assert len({len(frame) for frame in frames}) == 1
     assert max(margin + LOOK.width(plain(row)) for frame in frames for row in frame) <= columns

@@ -4,8 +4,8 @@ import time
 
 import pytest
 
-from clawd_wrap.agents.statusline_entry import statusline_entry
-from clawd_wrap.launcher import launcher_argv
+from clawd_wrap.agents.install.statusline_entry import statusline_entry
+from clawd_wrap.base.bundled import launcher_argv
 from clawd_wrap.settings.editor import set_value
 
 

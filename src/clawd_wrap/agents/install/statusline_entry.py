@@ -7,7 +7,7 @@ import math
 import shlex
 from typing import Any, NamedTuple
 
-from clawd_wrap.agents.settings_entries import ABSENT
+from clawd_wrap.agents.install.settings_entries import ABSENT
 from clawd_wrap.base.bundled import bundled
 
 Entry = dict[str, Any]

@@ -2,8 +2,8 @@ import subprocess
 
 import pytest
 
-from clawd_wrap.agents import statusline_entry as module
-from clawd_wrap.agents.statusline_entry import is_ours, own_entry, parts_of, statusline_entry
+from clawd_wrap.agents.install import statusline_entry as module
+from clawd_wrap.agents.install.statusline_entry import is_ours, own_entry, parts_of, statusline_entry
 
 LAUNCHER = ["/my tools/it's python", "-I", "-S", "launcher.py"]
 OWN = {"type": "command", "command": "echo 'a  b' \"$(cat)\" # mine\necho two", "padding": 1, "refreshInterval": 30}

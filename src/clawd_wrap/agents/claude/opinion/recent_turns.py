@@ -28,7 +28,7 @@ class Turn(NamedTuple):
         return [*self.steps, self.answer]
 
 
-class Window(NamedTuple):
+class RecentTurns(NamedTuple):
     turns: list[Turn]
     is_partial: bool = False
 
@@ -37,7 +37,7 @@ class Window(NamedTuple):
         return [prompt for turn in self.turns for prompt in turn.prompts]
 
 
-def read_window(path: str, count: int, answer: str = "") -> Window:
+def read_recent_turns(path: str, count: int, answer: str = "") -> RecentTurns:
     """`answer` is the last reply, which the client may not have written yet."""
     transcript = ending(path, BACKLOG_LIMIT // 2)
     lacks_start = transcript.offset > 0
@@ -49,7 +49,7 @@ def read_window(path: str, count: int, answer: str = "") -> Window:
         turns[-1].steps.append(_SAID + answer.strip())
     found = [turn for turn in turns if turn.prompts or turn.steps]
     shown = [_cut(turn, STEPS_OF_THE_LAST if turn is found[-1] else STEPS_OF_THE_OTHERS) for turn in found[-count:]]
-    return Window(shown, lacks_start or len(found) > count)
+    return RecentTurns(shown, lacks_start or len(found) > count)
 
 
 def _take(row: Fields, turns: deque[Turn]) -> None:

@@ -5,9 +5,9 @@
 
 from typing import Any
 
-from clawd_wrap.agents.hook_commands import home_of, launcher_of
-from clawd_wrap.agents.settings_entries import SettingsEntries, empty, put
-from clawd_wrap.agents.settings_file import Values
+from clawd_wrap.agents.install.hook_commands import home_of, launcher_of
+from clawd_wrap.agents.install.settings_entries import SettingsEntries, empty, put
+from clawd_wrap.agents.install.settings_file import Values
 
 
 class HookEntries(SettingsEntries):

@@ -13,7 +13,7 @@ from clawd_wrap.game.scene import FRAME_SECONDS, frame_number
 from clawd_wrap.render import line
 from clawd_wrap.render.look import look_for
 from clawd_wrap.render.sprite_layout import style_for
-from clawd_wrap.render.stroll import strolling, walk
+from clawd_wrap.render.walking_sprite import sprite_with_speech, walk
 from clawd_wrap.settings import Settings, settings_path
 from clawd_wrap.store import StoreError, reading, revision_path, writing
 
@@ -23,19 +23,22 @@ _BAND_MARGIN = 2
 """The band above the prompt is this much narrower than the row below it."""
 
 
-def film(request: Request, settings: Settings, now: float) -> dict[str, Any]:
+def draw_frames(request: Request, settings: Settings, now: float) -> dict[str, Any]:
     view, toasts = _read(request, settings, now)
     layout, first, columns = settings.text("statusline.layout"), frame_number(now), request.columns
     seconds = _WHEN_QUIET if request.quiet and not view.offline else _AFTER_A_CHANGE
     times = [max((first + step + 0.5) * FRAME_SECONDS, now) for step in range(int(seconds / FRAME_SECONDS))]
-    strolls = view.has_sprite(layout, columns)
+    has_sprite = view.has_sprite(layout, columns)
     suggestion = _take_suggestion(view)
     with suppress(OSError):
         heartbeat.beat(request.session)
     return {
         "first": first,
-        "frames": [_stroll(view, at, columns) if strolls else _still(view, layout, at, columns) for at in times],
-        "walk": walk(view.creature, view.scene, now, style_for(settings), columns - _BAND_MARGIN) if strolls else [],
+        "frames": [
+            _with_sprite(view, at, columns) if has_sprite else _without_sprite(view, layout, at, columns)
+            for at in times
+        ],
+        "walk": walk(view.creature, view.scene, now, style_for(settings), columns - _BAND_MARGIN) if has_sprite else [],
         "toasts": toasts,
         "suggestion": suggestion,
         "drawer": _drawer(view, request, now) if request.drawer else [],
@@ -80,14 +83,14 @@ def _drawer(view: View, request: Request, now: float) -> list[str]:
         return drawer_lines(db, request.session, view, now, request.drawer)
 
 
-def _still(view: View, layout: str, now: float, columns: int) -> dict[str, list[str]]:
+def _without_sprite(view: View, layout: str, now: float, columns: int) -> dict[str, list[str]]:
     return {"above": [], "below": view.draw(layout, [], now, columns)}
 
 
-def _stroll(view: View, now: float, columns: int) -> dict[str, list[str]]:
+def _with_sprite(view: View, now: float, columns: int) -> dict[str, list[str]]:
     scene, style = view.scene_at(now), style_for(view.settings)
     vitals = line.vitals(scene, view.look, now, columns, view.colour(now), named=style.name)
     return {
-        "above": strolling(view.creature, scene, now, view.look, style, columns - _BAND_MARGIN),
+        "above": sprite_with_speech(view.creature, scene, now, view.look, style, columns - _BAND_MARGIN),
         "below": [vitals, *view.remark_rows(columns)],
     }

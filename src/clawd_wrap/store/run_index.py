@@ -1,6 +1,12 @@
-"""Which runs were green, without decoding their records."""
+"""Questions about runs that the table's columns answer, so that a hook need not load or decode their records."""
 
 from clawd_wrap.store.documents import Db, storable
+
+
+def last_run_id(db: Db, session: str, before: float = float("inf")) -> int:
+    query = "SELECT id FROM runs WHERE session = ? AND finished_at < ? ORDER BY id DESC LIMIT 1"
+    row = db.execute(query, (storable(session), before)).fetchone()
+    return int(row[0]) if row else 0
 
 
 def decided(db: Db, project: str, *, after_id: int = 0, limit: int = -1) -> dict[int, bool]:
