@@ -29,8 +29,8 @@ def run_command(argv: tuple[str, ...], pty: bool | None, quiet: bool, runner: st
 
 
 @click.command("demo")
-@click.option("--fast", is_flag=True, help="Do not pause between rounds.")
+@click.option("--fast", is_flag=True, help="Do not pause between steps.")
 def demo_command(fast: bool) -> None:
-    """Watch a real fight, in a throw-away store."""
+    """Watch a real fight, its cause and a false win, in a throw-away store."""
     settings, look, columns, _ = open_screen()
-    play(settings, look, columns, click.echo, pause=1.6 if sys.stdout.isatty() and not fast else 0)
+    play(settings, look, columns, click.echo, pause=3 if sys.stdout.isatty() and not fast else 0)

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from clawd_wrap.base.environment import in_ci, under_another_agent, under_claude
 from clawd_wrap.pet.display import after_run, news_of
-from clawd_wrap.render.look import look_for
+from clawd_wrap.render.look import Look, look_for
 from clawd_wrap.settings import Settings
 from clawd_wrap.store import StoreError
 from clawd_wrap.store.runs import RunRecord
@@ -31,12 +31,11 @@ def print_summary(records: list[RunRecord], settings: Settings, *, fresh_line: b
 def _show_rows(records: list[RunRecord], settings: Settings, fresh_line: bool) -> None:
     with suppress(OSError):  # the terminal may have hung up
         columns, height = os.get_terminal_size(STDERR)
-        lines = _after_run(records, settings, columns or 80, height or 24)
+        lines = summary_lines(records, settings, look_for(settings, terminal=True), columns or 80, height or 24)
         os.write(STDERR, (("" if fresh_line else "\n") + "\n".join(lines) + "\n").encode(errors="replace"))
 
 
-def _after_run(records: list[RunRecord], settings: Settings, columns: int, height: int) -> list[str]:
-    look = look_for(settings, terminal=True)
+def summary_lines(records: list[RunRecord], settings: Settings, look: Look, columns: int, height: int) -> list[str]:
     try:
         lines = after_run(records, settings, look, columns)
     except StoreError:  # already reported, when the run could not be recorded

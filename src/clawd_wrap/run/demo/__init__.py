@@ -1,7 +1,8 @@
-"""`clawd demo`: a real fight against a small suite, in a throw-away store."""
+"""`clawd demo`: real commands on a small suite, in a throw-away store."""
 
 import os
 import shutil
+import subprocess
 import sys
 import tempfile
 import time
@@ -10,64 +11,64 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from clawd_wrap.base.errors import ClawdError
-from clawd_wrap.pet.display import after_run
 from clawd_wrap.render.look import Look
-from clawd_wrap.run.again import run_wrapped
-from clawd_wrap.settings import Settings
+from clawd_wrap.run.demo.story import STEPS, Edit, copy_shop
+from clawd_wrap.run.summary import summary_lines
+from clawd_wrap.settings import Settings, editor, load_settings
 from clawd_wrap.store import reading, runs
 
-_SUITE = Path(__file__).parent / "suite"
-_COMMAND = ("-m", "unittest")
-
-# Each round: what happens, and the edits to shop.py that make it happen.
-_ROUNDS: tuple[tuple[str, dict[str, str]], ...] = (
-    ("A small shop has three bugs. Its failing tests summon a boss.", {}),
-    (
-        "Two bugs are fixed, and a careless edit breaks something else.",
-        {"sum(price for": "sum(price * count for", "amount > 5000": "amount >= 5000", "* 120": "* 102"},
-    ),
-    ("The rest is fixed.", {"* 102": "* 120", "{amount % 100}": "{amount % 100:02}"}),
-)
+_CLAWD = (sys.executable, "-P", "-m", "clawd_wrap")
+_TESTS = ("-m", "unittest")
+_SETTINGS_KEPT = ("language", "ascii", "ambiguous_width")
 
 
 def play(settings: Settings, look: Look, columns: int, say: Callable[[str], None], pause: float) -> None:
-    settings = Settings(settings.values | {"name": "CLAWD", "pet": True}, [])
-    with tempfile.TemporaryDirectory(prefix="clawd-demo-") as folder, _own_home(Path(folder, "home")):
-        shop = shutil.copytree(_SUITE, Path(folder, "shop").resolve(), ignore=shutil.ignore_patterns("__pycache__"))
-        for number, (story, edits) in enumerate(_ROUNDS, 1):
-            say(look.paint(f"Round {number}. {story}", bold=True))
+    with tempfile.TemporaryDirectory(prefix="clawd-demo-") as folder, _own_home(Path(folder, "home"), settings):
+        shop = copy_shop(Path(folder))
+        for number, step in enumerate(STEPS):
+            say(look.paint(step.caption, bold=True))
+            for edit in step.edits:
+                edit.apply(shop)
+                if number:  # the first bugs are for `why` to find
+                    say(_change(edit, look))
             time.sleep(pause / 2)
-            _edit(shop / "shop.py", edits)
-            say(look.paint(f"$ clawd run -- python {' '.join(_COMMAND)}", dim=True))
-            say("\n".join(_fight(shop, number, settings, look, columns)) + "\n")
+            if step.command == "run":
+                say(look.paint(f"$ clawd run -- python {' '.join(_TESTS)}", dim=True))
+                say("\n".join(_fight(shop, look, columns)))
+            else:
+                say(look.paint(f"$ clawd {step.command}", dim=True))
+                subprocess.run([*_CLAWD, step.command], cwd=shop, check=False)
+            say("")
             time.sleep(pause)
     say("That pet lived in a temporary folder. For your own: clawd run -- pytest")
 
 
 @contextmanager
-def _own_home(home: Path) -> Iterator[None]:
+def _own_home(home: Path, settings: Settings) -> Iterator[None]:
     before = dict(os.environ)
     os.environ.pop("CLAWD_DISABLE", None)
     os.environ.update(CLAWD_HOME=str(home), PYTHONDONTWRITEBYTECODE="1")
     try:
+        for key in _SETTINGS_KEPT:
+            editor.set_value(key, settings.values[key])
         yield
     finally:
         os.environ.clear()
         os.environ.update(before)
 
 
-def _edit(path: Path, edits: dict[str, str]) -> None:
-    text = path.read_text()
-    for old, new in edits.items():
-        text = text.replace(old, new)
-    path.write_text(text)
+def _change(edit: Edit, look: Look) -> str:
+    return look.paint(f"  {edit.file}: ", dim=True) + f"{edit.old} {look.pick('→', '->')} {edit.new}"
 
 
-def _fight(shop: Path, number: int, settings: Settings, look: Look, columns: int) -> list[str]:
-    # The demo draws the rows itself, because off a terminal the wrapper adds nothing.
-    run_wrapped([sys.executable, *_COMMAND], str(shop), "--quiet")
+def _fight(shop: Path, look: Look, columns: int) -> list[str]:
+    """The end of the runner's output, then the rows, which the wrapper adds only on a terminal."""
+    began = time.time()
+    command = [*_CLAWD, "run", "--quiet", "--", sys.executable, *_TESTS]
+    *skipped, summary = subprocess.run(command, cwd=shop, capture_output=True, text=True).stderr.splitlines() or [""]
     with reading() as db:
-        records = list(runs.latest(db, str(shop)))
-    if len(records) != number:
-        raise ClawdError("the demo's run was not recorded")
-    return after_run(records[:1], settings, look, columns)
+        records = [run for run in runs.latest(db, str(shop), 1) if run.finished_at >= began]
+    if not records:
+        raise ClawdError(f"the demo's run was not recorded: {summary}")
+    output = look.paint(f"({len(skipped)} lines) ", dim=True) + summary
+    return [output, *summary_lines(records, load_settings(), look, columns, shutil.get_terminal_size().lines)]

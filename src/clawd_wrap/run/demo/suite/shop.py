@@ -1,17 +1,21 @@
-"""The demo's shop, with its bugs. Amounts are in cents."""
+"""A small shop. Amounts are in cents."""
 
 
-def total(cart: list[tuple[int, int]]) -> int:
-    return sum(price for price, count in cart)
+def percent(amount: int, rate: int) -> int:
+    return round(amount * rate / 100)
 
 
 def with_tax(amount: int) -> int:
-    return amount * 120 // 100
+    return amount + percent(amount, 20)
+
+
+def on_sale(amount: int) -> int:
+    return amount - percent(amount, 25)
+
+
+def tip(amount: int) -> int:
+    return percent(amount, 10)
 
 
 def shipping(amount: int) -> int:
-    return 0 if amount > 5000 else 490
-
-
-def label(amount: int) -> str:
-    return f"{amount // 100}.{amount % 100}"
+    return 0 if amount >= 5000 else 490
