@@ -37,3 +37,14 @@ def test_a_refutation_brings_the_boss_back_until_a_real_fix(project, rewritten):
     (project / "shop.py").write_text("def tax():\n    return 20\n")
     last = enter_now(project, outcome(passed=2)).result
     assert (last.event, last.fixed.names, last.xp) == ("ko", (X,), 60)
+
+
+def test_tests_that_are_put_back_and_pass_win_without_verify(project, rewritten):
+    (project / "shop.py").write_text("def tax():\n    return 20\ndef fee():\n    return 30\n")
+    write_tests(project / "test_a.py", test_x="tax() > 0", test_y="fee()")
+    assert enter_now(project, outcome(passed=2)).result.event == "clean"
+    write_tests(project / "test_a.py", test_x="tax() == 20", test_y="fee() == 30")
+    last = enter_now(project, outcome(passed=2)).result
+    assert (last.event, last.fixed.names, last.xp) == ("ko", (X, Y), 70)
+    with reading() as db:
+        assert ([(pet.xp, pet.kos) for pet in pets.every(db)], unsettled(db, str(project))) == ([(70, 1)], [])

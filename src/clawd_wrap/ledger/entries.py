@@ -19,6 +19,7 @@ from clawd_wrap.ledger.commands import is_shifting
 from clawd_wrap.ledger.logs import save_reports
 from clawd_wrap.ledger.lookups import CodeLookups
 from clawd_wrap.ledger.places import locate, rebase_outcome, rebase_selection
+from clawd_wrap.ledger.rewrites import with_originals_back
 from clawd_wrap.ledger.run import Run
 from clawd_wrap.pet.commits import RecentCommits
 from clawd_wrap.sdk.outcome import Outcome, Verdict
@@ -141,6 +142,7 @@ class Entry:
         return "stashed" if self._branches.is_stashed(stored.suite) else ""
 
     def _count(self, stored: StoredSuite, run: SuiteRun) -> Decision:
+        stored = with_originals_back(stored, run, self._lookups, self.run.finished_at)
         before = stored.suite
         after, result = compare(before, run, self._lookups)
         fixed = [before.failing[name] for name in result.fixed.names]

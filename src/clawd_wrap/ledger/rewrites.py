@@ -3,14 +3,18 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
+from clawd_wrap.compare.evidence import Lookups, SuiteRun
 from clawd_wrap.compare.result import Result
+from clawd_wrap.compare.selections import covers
 from clawd_wrap.compare.suite import FailingTest
 from clawd_wrap.game.fight import Held, effect_of, with_boss_back, with_proof
 from clawd_wrap.game.pet import DAY
+from clawd_wrap.game.scene import BOSS_STAYS
 from clawd_wrap.ledger.payments import note_payment
 from clawd_wrap.pet.feeding import feed
 from clawd_wrap.store import Db, documents, runs, suites
 from clawd_wrap.store.keys import SuiteKey
+from clawd_wrap.store.suites import StoredSuite
 
 _PROOFS_KEPT = 90 * DAY
 
@@ -49,8 +53,23 @@ def prove(db: Db, tests: Unsettled, now: float) -> Result:
 
 def refute(db: Db, key: SuiteKey, tests: Collection[FailingTest], now: float) -> int:
     """They are known to fail again, as they last did. Others stay rewritten. Returns the boss's HP."""
-    stored, back = suites.load(db, key), {test.name: test for test in tests}
+    stored = _with_tests_back(suites.load(db, key), tests, now)
+    suites.save(db, key, stored)
+    return stored.suite.hp
+
+
+def with_originals_back(stored: StoredSuite, run: SuiteRun, lookups: Lookups, now: float) -> StoredSuite:
+    """A rewritten test that has been put back and passes is proved by that run, which finds it failing and fixes it."""
+    recent = [held for held in stored.fight.held if run.clean and now - held.passed.at < BOSS_STAYS]
+    tests = [each.test for held in recent if lookups.tests_changed(held.passed.snapshot) for each in held.rewrites]
+    reached = [test for test in tests if any(covers(run.selection, selection) for selection in test.selections)]
+    judged = lookups.judge(reached) if reached else {}
+    fixed = [test for test in reached if test.name in judged and judged[test.name].state == "fixed"]
+    return _with_tests_back(stored, fixed, now) if fixed else stored
+
+
+def _with_tests_back(stored: StoredSuite, tests: Collection[FailingTest], now: float) -> StoredSuite:
+    back = {test.name: test for test in tests}
     cleared = {name: how for name, how in stored.suite.cleared.items() if name not in back}
     suite = stored.suite._replace(failing={**back, **stored.suite.failing}, cleared=cleared)
-    suites.save(db, key, stored._replace(suite=suite, fight=with_boss_back(stored.fight, suite, now)))
-    return suite.hp
+    return stored._replace(suite=suite, fight=with_boss_back(stored.fight, suite, now))
