@@ -131,9 +131,17 @@ def test_junk_in_the_home(suite, clawd, home, file, cause):
 
 def test_the_demo_fights_for_real_and_leaves_no_trace(clawd, home):
     done = clawd("demo")
-    assert done.returncode == 0 and "FAILED (failures=3)" in done.stderr
-    for line in ("Fails 3/3", "2 fixed, 1 broke (test_tax), 1 still failing · +10 XP", "K.O.! UNITTEST is beaten"):
-        assert line in done.stdout
+    story = (
+        "FAILED (failures=1, errors=3)",
+        "Fails 4/4",
+        "shop.py:5: NameError: name 'rund' is not defined",
+        "3 fixed, 1 still failing · +15 XP",
+        "UNITTEST fled: no K.O.",
+        "refuted",
+        "K.O.! UNITTEST is beaten",
+    )
+    places = [done.stdout.index(line) for line in story]
+    assert (done.returncode, places) == (0, sorted(places))
     assert not (home / "clawd/clawd.db").exists()
 
 
