@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import subprocess
 import tempfile
 import time
@@ -10,49 +9,51 @@ from pathlib import Path
 
 import pyte
 
-from clawd_wrap.base.bundled import bundled
 from clawd_wrap.game.pet import DAY, lay
+from clawd_wrap.run.demo.story import OFF_BY_ONE, STEPS, TYPO, Edit, copy_shop
 from clawd_wrap.store import pets, writing
 from scripts.references import DOCS
-from scripts.screenshot import to_svg
+from scripts.screenshot import to_animated_svg, to_svg
 from tests.support.git import commit_all
 from tests.support.programs import CLAWD, PATH
 from tests.support.terminal import PROMPT, Terminal
 
 PICTURES = DOCS / "pictures"
+_FRAME_SECONDS = 4.0
 _DIM = re.compile(rb"\x1b\[(1;)?2(?=m|;3|;4)")
 
 
-def save(terminal: Terminal, name: str, title: str) -> None:
+def screen_of(terminal: Terminal, output: bytes) -> pyte.Screen:
     screen = pyte.Screen(terminal.screen.columns, terminal.screen.lines)
     # pyte has no dim text, so italics stand for it.
-    pyte.ByteStream(screen).feed(_DIM.sub(b"\x1b[3", terminal.output).replace(PROMPT.encode(), b"\x1b[3m$\x1b[0m"))
-    (PICTURES / f"{name}.svg").write_text(to_svg(screen, title), encoding="utf-8")
+    pyte.ByteStream(screen).feed(_DIM.sub(b"\x1b[3", output).replace(PROMPT.encode(), b"\x1b[3m$\x1b[0m"))
+    return screen
 
 
-def edit(*changes: tuple[str, str]) -> None:
-    for old, new in changes:
-        Path("shop.py").write_text(Path("shop.py").read_text().replace(old, new))
-
-
-def type_in(terminal: Terminal, command: str) -> None:
-    terminal.type(f"{command}\n")
-    terminal.expect(PROMPT)
+def save(terminal: Terminal, name: str, title: str) -> None:
+    (PICTURES / f"{name}.svg").write_text(to_svg(screen_of(terminal, terminal.output), title), encoding="utf-8")
 
 
 def fight() -> None:
-    with Terminal.shell(columns=88, rows=30) as terminal:
-        type_in(terminal, "clawd run -- pytest -q")
-        edit(("sum(price for", "sum(price * count for"), ("> 5000", ">= 5000"), ("* 120", "* 102"))
-        type_in(terminal, "clawd run -- pytest -q")
-        edit(("* 102", "* 120"), ("{amount % 100}", "{amount % 100:02}"))
-        type_in(terminal, "clawd run -- pytest -q")
-        save(terminal, "fight", "Three runs of pytest: a boss appears, is hurt and is knocked out")
+    """The demo's story, typed into a shell."""
+    frames = []
+    with Terminal.shell(columns=92, rows=20) as terminal:
+        for step in STEPS:
+            for edit in step.edits:
+                edit.apply(Path.cwd())
+            start = terminal.output.rindex(PROMPT.encode())
+            for line in (f"# {step.caption}", f"clawd {'run -- pytest -q' if step.command == 'run' else step.command}"):
+                terminal.type(f"{line}\n")
+                terminal.expect(PROMPT)
+            frames.append((screen_of(terminal, terminal.output[start:]), _FRAME_SECONDS))
+    title = "A boss appears, clawd why finds a typo, a weakened test wins nothing, and a fix is a K.O."
+    (PICTURES / "fight.svg").write_text(to_animated_svg(frames, title), encoding="utf-8")
 
 
 def watch() -> None:
-    for changes in ([("return sum(", "return summ("), ("* 120", "* 102")], [("> 5000", ">= 5000")]):
-        edit(*changes)
+    for edits in ([TYPO, OFF_BY_ONE, Edit("shop.py", "else 490", "else 409")], [Edit("shop.py", "409", "490")]):
+        for edit in edits:
+            edit.apply(Path.cwd())
         subprocess.run([CLAWD, "run", "--", "pytest", "-q", "--tb=short"], capture_output=True)
     with Terminal([CLAWD, "watch"], columns=124, rows=29) as terminal:
         # The source is there, and the boss has got over the last hit.
@@ -70,8 +71,8 @@ def gallery() -> None:
 def stage_shop(folder: Path) -> None:
     """The demo's shop, and a pet that has been around for a while."""
     os.environ.update(CLAWD_HOME=str(folder / "home"), PATH=PATH, PYTHONDONTWRITEBYTECODE="1", TERM="xterm-256color")
-    os.environ.update(LANG="C.UTF-8", PYTEST_ADDOPTS="--tb=no -rf --no-header -p no:cacheprovider")
-    os.chdir(shutil.copytree(bundled("src/clawd_wrap/run/demo/suite"), folder / "shop"))
+    os.environ.update(LANG="C.UTF-8", PYTEST_ADDOPTS="--tb=short --no-header -p no:cacheprovider")
+    os.chdir(copy_shop(folder))
     commit_all(Path.cwd())
     now = time.time()
     pet = lay(41, now)._replace(xp=2030, commits=12, kos=3, hatched_at=now - 3 * DAY, form="teen")

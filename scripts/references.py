@@ -17,11 +17,14 @@ from clawd_wrap.settings.spec import catalog, spell
 DOCS = Path(__file__).resolve().parents[1] / "docs"
 RECORDINGS = DOCS.parent / "tests/corpus/runs"
 PUBLIC_LOGS = DOCS.parent / "tests/corpus/public-logs.json"
+_UNSPOKEN = ("[OPTIONS]", "[COMMAND] [ARGS]...")
+_COMMON_OPTIONS = ("Print JSON.", "Ask nothing.")
+_PLAIN_VALUES = ("text", "true or false", "a list", "a table")
 MARK = "<!-- Below, written by `make docs`. -->\n"
 
 
 def commands() -> Iterator[str]:
-    root = click.Context(clawd, info_name="clawd", terminal_width=100, max_content_width=100)
+    root = click.Context(clawd, info_name="clawd")
     for title, names in GROUPS.items():
         yield f"## {title}\n"
         for name in names:
@@ -31,15 +34,21 @@ def commands() -> Iterator[str]:
 def _help(command: click.Command | None, name: str, parent: click.Context) -> Iterator[str]:
     assert command, f"{name} is in the help but is no command"
     context = click.Context(command, parent, name, help_option_names=[])
-    yield f"### {context.command_path}\n\n```\n{command.get_help(context)}\n```\n"
+    operands = [piece for piece in command.collect_usage_pieces(context) if piece not in _UNSPOKEN]
+    options = [record for each in command.params if (record := each.get_help_record(context)) and record[1]]
+    plain = [f"[{flags}]" for flags, text in options if text in _COMMON_OPTIONS]
+    about = " ".join((command.help or "").partition("\b")[0].split())
+    yield f"**`{' '.join([context.command_path, *operands, *plain]).replace('-y, ', '')}`** {about}\n"
+    if listed := [f"- `{flags}` {' '.join(text.split())}" for flags, text in options if text not in _COMMON_OPTIONS]:
+        yield "\n".join(listed) + "\n"
     for child_name, child in getattr(command, "commands", {}).items():
         yield from _help(child, child_name, context)
 
 
 def settings() -> Iterator[str]:
-    yield "| Setting | Default | Values | Meaning |\n|---|---|---|---|"
     for setting in catalog().values():
-        yield f"| `{setting.key}` | `{spell(setting.default)}` | {setting.expected} | {setting.help} |"
+        values = "" if setting.expected in _PLAIN_VALUES else f" ({setting.expected.removeprefix('one of ')})"
+        yield f"- `{setting.key} = {spell(setting.default)}` {setting.help}{values}"
 
 
 def runners() -> Iterator[str]:

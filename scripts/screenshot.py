@@ -1,7 +1,7 @@
 """A terminal's screen as SVG."""
 
 import re
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import Any
 from xml.sax.saxutils import escape
 
@@ -31,13 +31,36 @@ _FONTS = "ui-monospace,'SF Mono',Menlo,Consolas,'DejaVu Sans Mono',monospace"
 
 def to_svg(screen: Any, title: str) -> str:
     """`screen` is pyte's. Blank rows at the bottom are left out."""
-    height = max(y for y, row in enumerate(screen.display) if row.strip()) + 1
-    size = f'width="{screen.columns * _CELL + 2 * _MARGIN:.0f}" height="{height * _ROW + 2 * _MARGIN}"'
-    rows = "\n".join(_row([screen.buffer[y][x] for x in range(screen.columns)], y) for y in range(height))
+    return _picture(screen.columns, _height(screen), title, _rows(screen))
+
+
+def to_animated_svg(frames: list[tuple[Any, float]], title: str) -> str:
+    """Each frame is a screen and its seconds. A viewer that plays nothing shows the first."""
+    total = sum(seconds for _, seconds in frames)
+    ends = list(accumulate(100 * seconds / total for _, seconds in frames))
+    styles, groups = [], []
+    for at, ((screen, _), start, end) in enumerate(zip(frames, [0, *ends], ends, strict=False)):
+        steps = f"0%{{opacity:0}}{start:.2f}%{{opacity:1}}{end:.2f}%{{opacity:0}}"
+        styles.append(f"@keyframes f{at}{{{steps}}}#f{at}{{animation:f{at} {total:g}s step-end infinite}}")
+        groups.append(f'<g id="f{at}" opacity="{int(at == 0)}">\n{_rows(screen)}\n</g>')
+    height = max(_height(screen) for screen, _ in frames)
+    return _picture(frames[0][0].columns, height, title, "\n".join(["<style>", *styles, "</style>", *groups]))
+
+
+def _picture(columns: int, rows: int, title: str, content: str) -> str:
+    size = f'width="{columns * _CELL + 2 * _MARGIN:.0f}" height="{rows * _ROW + 2 * _MARGIN}"'
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="{_FONTS}" font-size="14">\n'
-        f'<title>{escape(title)}</title>\n<rect {size} rx="10" fill="{_BACKGROUND}"/>\n{rows}\n</svg>\n'
+        f'<title>{escape(title)}</title>\n<rect {size} rx="10" fill="{_BACKGROUND}"/>\n{content}\n</svg>\n'
     )
+
+
+def _height(screen: Any) -> int:
+    return max(y for y, row in enumerate(screen.display) if row.strip()) + 1
+
+
+def _rows(screen: Any) -> str:
+    return "\n".join(_row([screen.buffer[y][x] for x in range(screen.columns)], y) for y in range(_height(screen)))
 
 
 def _row(cells: list[Any], y: int) -> str:

@@ -6,7 +6,7 @@ import pytest
 from clawd_wrap.cli import GROUPS, clawd
 from scripts.references import DOCS, pages
 
-PAGES = [*DOCS.glob("*.md"), DOCS.parent / "README.md", DOCS.parent / "CONTRIBUTING.md"]
+PAGES = [*DOCS.glob("*.md"), *DOCS.parent.glob("*.md")]
 
 
 def test_the_generated_references_are_current():

@@ -149,6 +149,6 @@ def test_what_is_not_a_character_is_refused(tmp_path):
 
 
 def test_the_example_in_the_manual_is_valid():
-    manual = (Path(__file__).parents[2] / "docs/characters.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/pet-rules.md").read_text(encoding="utf-8")
     save("example", re.search(r"```json\n(.*?)```", manual, re.DOTALL)[1].encode())
     assert list(load_character("example", ".").forms) == ["baby", "teen"]

@@ -1,4 +1,4 @@
-"""Holds what clawd says against what really happened. It knows the rules of docs/snapshots.md, and none of the code."""
+"""Holds what clawd says against what really happened. It knows the rules of docs/fights.md, and none of the code."""
 
 from collections import Counter, defaultdict
 from pathlib import Path
