@@ -55,6 +55,16 @@ def test_past_the_limit_the_longest_unused_project_goes(repo, monkeypatch):
     assert list(snapshots_folder().iterdir()) == [project_folder(repo.top)]
 
 
+def test_the_users_own_folders_beside_the_snapshots_stay(repo, monkeypatch):
+    snapshot, own = repo.snapshot(), snapshots_folder() / "mine" / "indexes"
+    own.mkdir(parents=True)
+    (own / "file").write_text("mine")
+    os.utime(own, (0, 0))
+    monkeypatch.setattr(pruning, "SIZE_LIMIT", 0)
+    pruning.forget_others([repo.top], idle_since=1)
+    assert prune(repo.top, [snapshot]) and (own / "file").exists()
+
+
 def test_forgetting_removes_one_project(repo):
     other = repo.beside("other")
     edited(other, "stays")

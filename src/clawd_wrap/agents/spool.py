@@ -155,8 +155,8 @@ def _read(name: str) -> SpooledCall | None:
 
 def _write(path: str, data: bytes) -> None:
     with suppress(OSError):  # without the file, calls only cost more
-        make_folder(state_path())
-        make_folder(_calls_path())
+        for folder in (state_path(), state_path("spool"), _calls_path()):
+            make_folder(folder)
         write_atomically(path, data)
 
 

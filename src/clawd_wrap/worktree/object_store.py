@@ -28,6 +28,7 @@ multiPackIndex = false
 [extensions]
 objectFormat = {}
 """
+_DIGEST_LENGTH = 20
 # This outranks the project's own attributes, so a snapshot holds the bytes that are on disk.
 _ATTRIBUTES = "* -text -eol -crlf -filter -ident -working-tree-encoding\n"
 
@@ -42,6 +43,11 @@ def snapshots_folder() -> Path:
 
 def project_folder(repository: str) -> Path:
     return snapshots_folder() / _digest(repository)
+
+
+def project_folders() -> list[Path]:
+    """Only ours: CLAWD_HOME may hold the user's own snapshots too."""
+    return list(snapshots_folder().glob("[0-9a-f]" * _DIGEST_LENGTH + "/"))
 
 
 def index_path(location: Location) -> Path:
@@ -147,4 +153,4 @@ def _quoted(path: str) -> str:
 
 
 def _digest(path: str) -> str:
-    return hashlib.sha256(os.fsencode(path)).hexdigest()[:20]
+    return hashlib.sha256(os.fsencode(path)).hexdigest()[:_DIGEST_LENGTH]

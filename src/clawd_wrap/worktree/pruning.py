@@ -14,7 +14,7 @@ from clawd_wrap.worktree.object_store import (
     disk_usage,
     locked,
     project_folder,
-    snapshots_folder,
+    project_folders,
 )
 
 _SECONDS = 20
@@ -60,7 +60,7 @@ def forget(repository: str) -> None:
 
 def forget_others(repositories: Iterable[str], idle_since: float) -> None:
     """Removes the snapshots of every other project, unless one was taken after `idle_since`."""
-    for project in set(snapshots_folder().glob("*/")).difference(map(project_folder, repositories)):
+    for project in set(project_folders()).difference(map(project_folder, repositories)):
         with suppress(OSError), locked(project, fcntl.LOCK_EX):
             if (project / "indexes").stat().st_mtime < idle_since:
                 shutil.rmtree(project)
@@ -112,7 +112,7 @@ def _repack(store: ObjectStore, wanted: set[str]) -> None:
 
 def _keep_within_limit() -> None:
     """Whole projects go, the longest unused first. A tenth is left free for the next snapshots."""
-    sizes = {project: disk_usage(project) for project in snapshots_folder().iterdir() if project.is_dir()}
+    sizes = {project: disk_usage(project) for project in project_folders()}
     for project in sorted(sizes, key=_idle_seconds, reverse=True):
         if sum(sizes.values()) <= SIZE_LIMIT * 0.9:
             return
