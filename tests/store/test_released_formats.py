@@ -94,3 +94,9 @@ def test_old_secrets_are_masked(shop):
     with reading() as db:
         assert list(runs.latest(db, str(shop)))[-1].command == "pytest -q --password=[redacted]"
     assert b"hunter22" not in export()[0]
+
+
+def test_a_later_runs_result_loses_the_secret_of_an_earlier_command(project):
+    old = (FIXTURES / "export-1.json").read_bytes().replace(b"test_fee", b"test_fee[hunter22]")
+    take_in(io.BytesIO(old), IN_GIT_AT)
+    assert b"test_fee[[redacted]]" in export()[0] and b"hunter22" not in export()[0]

@@ -1,10 +1,12 @@
 """Reads the runs and suites of store format 1 and of its exports. That release masked no secret, so this does."""
 
 import json
+import os
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from clawd_wrap.base.secrets import mask_command
+from clawd_wrap.base.secrets import mask_command, secret_values
 from clawd_wrap.compare.result import Result, Tests
 from clawd_wrap.compare.selections import covers
 from clawd_wrap.compare.suite import Attempt, FailingTest, Flaky, Seen, Suite
@@ -14,7 +16,7 @@ from clawd_wrap.sdk.selection import Selection
 from clawd_wrap.store import runs, suites
 from clawd_wrap.store.documents import Db
 from clawd_wrap.store.keys import SuiteKey, key_at
-from clawd_wrap.store.masking import masked_outcome, masked_selection, name_masker
+from clawd_wrap.store.masking import masked_selection, name_masker, without_values
 from clawd_wrap.store.packing import decode_outcome, decode_selection
 from clawd_wrap.store.runs import RunRecord, Variables
 from clawd_wrap.store.suites import StoredSuite
@@ -22,23 +24,36 @@ from clawd_wrap.worktree.position import Position, head_at, location_of
 
 _UNCHANGED = ("project", "root", "cwd", "source", "finished_at", "duration", "session", "interrupted", "log")
 
+Secrets = defaultdict[str, set[str]]
+"""By project."""
+
 
 def move_rows(db: Db) -> None:
     """From the tables that the migration has set aside."""
+    secrets = secrets_of(json.loads(body) for (body,) in db.execute("SELECT body FROM old_runs"))
     for number, body in db.execute("SELECT id, body FROM old_runs ORDER BY id"):
-        runs.add(db, run_from(json.loads(body))._replace(id=number))
+        runs.add(db, run_from(json.loads(body), secrets)._replace(id=number))
     query = "SELECT project, boss, root, body, peak, fought_at, has_manifest, session, branch, head FROM old_suites"
     rows = ([*row[:3], json.loads(row[3]), *row[4:]] for row in db.execute(query))
-    for key, stored in suites_from(rows).items():
+    for key, stored in suites_from(rows, secrets).items():
         suites.save(db, key, stored)
 
 
-def run_from(fields: dict[str, Any]) -> RunRecord:
+def secrets_of(old_runs: Iterable[dict[str, Any]]) -> Secrets:
+    """Suites and results name the tests of earlier runs, and so may hold the secrets of any command."""
+    secrets: Secrets = defaultdict(set)
+    for project, command in {(fields["project"], fields["command"]) for fields in old_runs}:
+        secrets[project].update(secret_values(os.environ, command))
+    return secrets
+
+
+def run_from(fields: dict[str, Any], by_project: Secrets) -> RunRecord:
+    secrets = list(by_project[fields["project"]])
     command = fields["command"]
     return RunRecord(
         **{name: fields[name] for name in (*_UNCHANGED, "new_level", "hatched")},
-        outcome=masked_outcome(decode_outcome(fields["outcome"]), command),
-        result=_result_from(fields["result"], name_masker(command)),
+        outcome=without_values(decode_outcome(fields["outcome"]), secrets),
+        result=_result_from(fields["result"], name_masker(secrets)),
         selection=masked_selection(decode_selection(fields["selection"]), [command]),
         command=mask_command(command),
         argv=tuple(fields["argv"]),
@@ -48,7 +63,7 @@ def run_from(fields: dict[str, Any]) -> RunRecord:
     )
 
 
-def suites_from(rows: Iterable[Sequence[Any]]) -> dict[SuiteKey, StoredSuite]:
+def suites_from(rows: Iterable[Sequence[Any]], secrets: Secrets) -> dict[SuiteKey, StoredSuite]:
     """A set was a work tree's, and goes to the branch of its last run. Of two for one branch, the later stands."""
     converted = {}
     for project, boss, root, body, peak, at, has_manifest, session, branch, head, *_ in sorted(
@@ -56,7 +71,7 @@ def suites_from(rows: Iterable[Sequence[Any]]) -> dict[SuiteKey, StoredSuite]:
     ):
         location = location_of(project)
         position = head_at(location) if branch is None else Position(location, branch or None, detached=not branch)
-        suite = _suite_from(body, Seen(float(at), commit=head))
+        suite = _suite_from(body, Seen(float(at), commit=head), secrets[project])
         fight = Fight(int(peak), float(at), float(at), max(peak - suite.hp - body["unpaid"], 0), _widest(suite))
         converted[key_at(position, boss, root)] = StoredSuite(suite, fight, project, bool(has_manifest), session, head)
     return converted
@@ -75,9 +90,9 @@ def _result_from(fields: dict[str, Any], masked: Callable[[str], str]) -> Result
     )
 
 
-def _suite_from(body: dict[str, Any], latest: Seen) -> Suite:
+def _suite_from(body: dict[str, Any], latest: Seen, secrets: set[str]) -> Suite:
     commands = [fields["command"] for _, fields in body["attempts"]]
-    masked, paid = name_masker("; ".join(commands)), set(body.get("paid", ()))
+    masked, paid = name_masker([*secrets, *secret_values(os.environ, "; ".join(commands))]), set(body.get("paid", ()))
 
     def selection(fields: list[Any]) -> Selection:
         return masked_selection(decode_selection(fields), commands)

@@ -16,7 +16,7 @@ def masked_selection(selection: Selection, commands: Sequence[str]) -> Selection
     """A runner's unknown option can leave its value among the paths or filters."""
     if selection in (Selection(), Selection(target=DEFAULT_TARGET)):
         return selection
-    given, of_variables = [value for command in commands for value in secrets_in(command)], _distinctive_values("")
+    given, of_variables = [value for command in commands for value in secrets_in(command)], _distinctive_values()
 
     def masked(word: str) -> str:
         name, equals, value = word.partition("=")
@@ -39,7 +39,7 @@ def without_values(outcome: Outcome, values: list[str]) -> Outcome:
     """Takes them out of the tests' names, and of the failures' messages and reports."""
     if not values:
         return outcome
-    masked = _name_masker(list(filter(is_distinctive, values)))
+    masked = name_masker(values)
 
     def masked_failure(failure: Failure) -> Failure:
         if cause := failure.cause:
@@ -63,12 +63,10 @@ def masked_lines(texts: list[str], command: str = "") -> list[str]:
     return together if len(together) == len(texts) else [mask(hide(text, values)) for text in texts]
 
 
-def name_masker(command: str) -> Callable[[str], str]:
+def name_masker(secrets: list[str]) -> Callable[[str], str]:
     """A secret gets into a test's name as a parameter."""
-    return _name_masker(_distinctive_values(command))
+    values = list(filter(is_distinctive, secrets))
 
-
-def _name_masker(values: list[str]) -> Callable[[str], str]:
     def masked(name: str) -> str:
         free = re.search(_FREE_TEXT, name) if any(value in name for value in values) else None
         return name[: free.end()] + hide(name[free.end() :], values) if free else name
@@ -76,5 +74,5 @@ def _name_masker(values: list[str]) -> Callable[[str], str]:
     return masked
 
 
-def _distinctive_values(command: str) -> list[str]:
-    return list(filter(is_distinctive, secret_values(os.environ, command)))
+def _distinctive_values() -> list[str]:
+    return list(filter(is_distinctive, secret_values(os.environ)))

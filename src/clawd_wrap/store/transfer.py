@@ -112,13 +112,15 @@ def merge(db: Db, dumped: dict[str, Any], version: int, now: float) -> tuple[int
 
 def _suites_in(dumped: dict[str, Any], version: int) -> Iterable[tuple[SuiteKey, StoredSuite]]:
     if version == 1:
-        return first_format.suites_from([*key, *fields] for key, fields in dumped["suites"]).items()
+        rows = ([*key, *fields] for key, fields in dumped["suites"])
+        return first_format.suites_from(rows, first_format.secrets_of(dumped["runs"])).items()
     return ((SuiteKey(*key), suites.decode(fields)) for key, fields in dumped["suites"])
 
 
 def _runs_in(dumped: dict[str, Any], version: int) -> Iterable[RunRecord]:
     if version == 1:
-        return map(first_format.run_from, dumped["runs"])
+        secrets = first_format.secrets_of(dumped["runs"])
+        return (first_format.run_from(fields, secrets) for fields in dumped["runs"])
     names = dumped["names"]
     return (runs.decode(fields, tests, [names[place] for place in own]) for fields, tests, own in dumped["runs"])
 
