@@ -134,6 +134,7 @@ def test_a_filter_from_outside_the_project_makes_nothing_vanish(arena, sign):
     arena.run("a", passed=5, snapshot="red")
     for _ in range(2):
         assert arena.run(passed=2, code=Code(tests_changed=False), **sign).unconfirmed.names == ("a",)
+    assert arena.run(under=KEYWORD, passed=1, code=Code(picks={"a": True})).event == "down"
 
 
 def test_a_test_that_the_configuration_may_leave_out_is_not_confirmed(arena):

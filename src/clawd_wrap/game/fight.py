@@ -109,7 +109,7 @@ def _without_boss(fight: Fight, run: SuiteRun, result: Result, now: float) -> tu
 
 def _with_round(fight: Fight, before: Suite, run: SuiteRun, result: Result, now: float) -> Fight:
     wanted = fight.wanted
-    if run.clean:
+    if run.clean and not result.unconfirmed:
         wanted = frozenset(other for other in wanted if not _is_as_wide(run, other, before))
     elif (result.broke or result.new or result.revealed) and not run.shifting:
         wanted |= {run.selection}

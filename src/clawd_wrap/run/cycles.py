@@ -4,7 +4,7 @@ import time
 
 from clawd_wrap.ledger.snapshots import snapshot_since, start_snapshot
 from clawd_wrap.worktree.ancestry import branch_tips
-from clawd_wrap.worktree.position import Location, position_at
+from clawd_wrap.worktree.position import Position, position_at
 
 _PAUSE = 0.1
 
@@ -12,12 +12,13 @@ _PAUSE = 0.1
 class Cycle:
     """The first begins with the command. A later one begins with the first output after a pause."""
 
-    def __init__(self, location: Location, started_at: float, *, takes_snapshots: bool) -> None:
+    def __init__(self, position: Position, started_at: float, *, takes_snapshots: bool) -> None:
+        location = position.location
         self._location, self._takes_snapshots = location, takes_snapshots
         self._beside_child = start_snapshot(location, started_at) if takes_snapshots else None
         self._resting_since: float | None = None
         self.started_at = started_at
-        self.position = position_at(location)
+        self.position = position
         # Asked beside the child, so that the command's end need not wait for git.
         self.tips = branch_tips(location.top) if takes_snapshots and self.position.commit else None
 

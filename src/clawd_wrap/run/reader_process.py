@@ -108,9 +108,13 @@ class _GuardedRecorder:
         gc.enable()
 
     def _make_recorder(self, options: Options, started: float) -> None:
+        from clawd_wrap.worktree.position import locate, position_at
+
+        # Before the slow imports, during which the user may check out another branch.
+        position = position_at(locate(os.getcwd()))
         from clawd_wrap.run.recorder import Recorder
 
-        self._recorder = Recorder(options, started)
+        self._recorder = Recorder(options, started, position)
 
     def watch(self, pipe: int) -> None:
         for received in _frames_and_ticks(pipe):

@@ -35,13 +35,15 @@ from clawd_wrap.settings import load_settings
 from clawd_wrap.store import StoreError, StoreRebuiltError, writing
 from clawd_wrap.store.masking import masked_outcome
 from clawd_wrap.store.runs import RunRecord
+from clawd_wrap.worktree.position import Position, position_at
 
 _STORE_PATIENCE = 3
 _RECORDING_SECONDS = 120
 
 
 class Recorder:
-    def __init__(self, options: Options, started: float) -> None:
+    def __init__(self, options: Options, started: float, position: Position) -> None:
+        """`position` is that of the working folder, as the command began."""
         self._options = options
         self._cwd = os.getcwd()
         self._session = calling_session()
@@ -49,7 +51,8 @@ class Recorder:
         first = self._invocations[0] if self._invocations else None
         folder = os.path.join(self._cwd, (first and first.folder) or ".")
         location = locate(folder, first.boss if first else "").location
-        self._cycle = Cycle(location, started, takes_snapshots=not options.nested)
+        position = position if position.location == location else position_at(location)
+        self._cycle = Cycle(position, started, takes_snapshots=not options.nested)
         self._settings = load_settings()
         self._log = RunLog(self._settings, shlex.join(options.argv))
         self._variables = None if options.nested else capture(os.environ)
