@@ -11,7 +11,7 @@ import click
 from clawd_wrap.cli import GROUPS, clawd
 from clawd_wrap.cmdline.declarations import declared
 from clawd_wrap.cmdline.detect import detect_line
-from clawd_wrap.registry.catalog import cards
+from clawd_wrap.registry.catalog import reader_infos
 from clawd_wrap.settings.spec import catalog, spell
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
@@ -53,7 +53,7 @@ def settings() -> Iterator[str]:
 
 def runners() -> Iterator[str]:
     yield "| Boss | Example | Real runs | Public logs |\n|---|---|---|---|"
-    examples = {card.boss: "any, by its output" for card in cards() if not card.is_launcher}
+    examples = {info.boss: "any, by its output" for info in reader_infos() if not info.is_launcher}
     examples |= {command.boss: f"`{command.example}`" for command in declared().commands if command.example}
     versions, public = _recorded_versions(), json.loads(PUBLIC_LOGS.read_bytes())
     for boss, example in sorted(examples.items()):

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from clawd_wrap.agents.claude.install import wiring
+from clawd_wrap.agents.claude import install
 from clawd_wrap.agents.claude.payload import event_of
 from clawd_wrap.agents.fields import Fields
 from clawd_wrap.base.bundled import launcher_argv
@@ -16,7 +16,7 @@ from tests.support.claude import PAYLOADS, payload
 from tests.support.hooks import logged, modules_of_hook, scene
 
 RECORDED = [path.stem for path in sorted(PAYLOADS.glob("*.json")) if "hook_event_name" in path.read_text()]
-REWRITE = wiring.ARGUMENTS["rewrite"]
+REWRITE = install.ARGUMENTS["rewrite"]
 JUNK = st.sampled_from([None, True, -1, 1e400, "", "\0", "\ud800", "/", "../..", [], [1], {}, {"command": 1}])
 
 
@@ -72,7 +72,7 @@ def test_calls_that_arrive_twice_and_at_once_count_once(session):
     assert (scene(session.project).pet.xp, session.state.xp, logged()) == (3, 3, "")
 
 
-@pytest.mark.parametrize("wired", wiring.HOOKS["functions"], ids=lambda hook: hook.event)
+@pytest.mark.parametrize("wired", install.HOOKS["functions"], ids=lambda hook: hook.event)
 def test_every_wired_hook_is_an_event(wired):
     assert event_of(Fields({"hook_event_name": wired.event, "notification_type": "idle_prompt"}), 0) is not None
 

@@ -28,13 +28,13 @@ def assert_allows(pattern, lines):
 
 
 def test_every_rule_allows_the_recorded_lines_that_it_matches(recorded_lines):
-    for pattern in {rule.pattern for card in catalog.cards() for rule in card.load().rules()}:
+    for pattern in {rule.pattern for info in catalog.reader_infos() for rule in info.load().rules()}:
         assert_allows(pattern, filter(re.compile(pattern).match, recorded_lines))
 
 
 def test_joined_wake_patterns_match_the_lines_that_each_matches_alone(recorded_lines):
     text, unindented = "\n" + "\n".join(recorded_lines), [line.lstrip(" \t") for line in recorded_lines]
-    for pattern in {pattern for card in catalog.cards() for pattern in each(card.wake)}:
+    for pattern in {pattern for info in catalog.reader_infos() for pattern in each(info.wake)}:
         alone = list(filter(re.compile(pattern).match, unindented))
         assert len(any_indented_line([pattern]).findall(text)) == len(alone), pattern
         assert_allows(pattern, alone)

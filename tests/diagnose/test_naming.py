@@ -1,7 +1,7 @@
 import pytest
 
 from clawd_wrap.base.errors import ChoiceError
-from clawd_wrap.diagnose.naming import cases_of_one_test, completions, one_test, shortest_name, some_tests
+from clawd_wrap.diagnose.naming import cases_of_one_test, completions, shortest_name, some_tests
 
 NAMES = [
     "tests/test_cart.py::test_tax[1]",
@@ -28,7 +28,7 @@ NAMES = [
     ],
 )
 def test_a_part_of_a_name_finds_the_test(words, meant):
-    assert one_test(words, NAMES) == NAMES[meant]
+    assert cases_of_one_test(words, NAMES) == [NAMES[meant]]
 
 
 @pytest.mark.parametrize(
@@ -61,7 +61,7 @@ def test_a_file_stands_for_its_tests_where_several_will_do():
 def test_every_match_of_an_ambiguous_name_is_listed():
     names = [f"test_{number}.py::test_total" for number in range(40)]
     with pytest.raises(ChoiceError, match="40 failing tests match 'test_total'") as raised:
-        one_test("test_total", names)
+        cases_of_one_test("test_total", names)
     assert raised.value.choices == names
 
 
@@ -70,13 +70,13 @@ def test_every_match_of_an_ambiguous_name_is_listed():
 )
 def test_an_unknown_name_lists_the_nearest(words, first):
     with pytest.raises(ChoiceError, match=r"no failing test is named like .*nearest") as raised:
-        one_test(words, NAMES)
+        cases_of_one_test(words, NAMES)
     assert raised.value.choices[0] == first
 
 
 def test_an_empty_name_fits_nothing():
     with pytest.raises(ChoiceError, match="no failing test"):
-        one_test("", NAMES[:1])
+        cases_of_one_test("", NAMES[:1])
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import pytest
 
 from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.diagnose.rematch import plan_rematch
-from clawd_wrap.diagnose.steps import with_arguments
+from clawd_wrap.diagnose.rerun_step import with_arguments
 from clawd_wrap.sdk.outcome import Failure
 from clawd_wrap.sdk.selection import Selection
 from clawd_wrap.store import reading

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from clawd_wrap.game import events
-from clawd_wrap.game.pet import DAY, FORMS, HOUR, Effect, apply, grown, has_left, hungered, lay
+from clawd_wrap.game.pet import DAY, FORMS, HOUR, Effect, apply, grown, has_left, hungered, lay, next_topic
 from clawd_wrap.game.scene import BOSS_STAYS, LIVE_LAPSES, Boss, Live, Scene
 
 EGG = lay(1, 0)
@@ -30,21 +30,21 @@ def test_invariants_hold_whatever_the_clock_does(history):
 
 def test_each_whole_day_away_is_charged_once():
     assert hungered(EGG, DAY - 1).hp == 80
-    back = apply(EGG, events.VISIT, 2.9 * DAY)
-    assert (back.hp, apply(back, events.VISIT, 3.1 * DAY).hp) == (60, 60)
-    assert apply(EGG, events.VISIT, 3 * DAY, starves=False).hp == 80
+    back = apply(EGG, Effect(), 2.9 * DAY)
+    assert (back.hp, apply(back, Effect(), 3.1 * DAY).hp) == (60, 60)
+    assert apply(EGG, Effect(), 3 * DAY, starves=False).hp == 80
     assert (has_left(EGG, 7 * DAY - 1), has_left(EGG, 7 * DAY)) == (False, True)
 
 
 @pytest.mark.parametrize(("true_time", "hp"), [(HOUR, 80), (2.5 * DAY, 60), (5 * DAY - 2 * HOUR, 40)])
 def test_a_clock_that_jumps_ahead_and_back_costs_only_the_days_that_passed(true_time, hp):
-    back = apply(apply(EGG, events.VISIT, 5 * DAY), events.VISIT, true_time)
-    assert (back.hp, apply(back, events.VISIT, true_time).hp) == (hp, hp)
+    back = apply(apply(EGG, Effect(), 5 * DAY), Effect(), true_time)
+    assert (back.hp, apply(back, Effect(), true_time).hp) == (hp, hp)
 
 
 def test_a_clock_set_back_and_corrected_costs_nothing():
-    pet = apply(lay(1, 30 * DAY), events.VISIT, 0)
-    assert apply(pet, events.VISIT, 30 * DAY).hp == 80
+    pet = apply(lay(1, 30 * DAY), Effect(), 0)
+    assert apply(pet, Effect(), 30 * DAY).hp == 80
 
 
 @pytest.mark.parametrize(
@@ -105,3 +105,16 @@ def test_a_run_that_stops_beating_is_forgotten():
 def test_reactions_last_three_seconds_and_petting_ten():
     committed, petted = (Scene(apply(EGG, effect, 0)) for effect in (events.COMMIT, events.PETTING))
     assert [committed.reaction(2.9), committed.reaction(3), petted.reaction(9.9)] == ["commit", "", "petted"]
+
+
+def test_an_urgent_reaction_interrupts():
+    assert next_topic("commit", 1000, "boss_appears", 1005) == ("boss_appears", 1005)
+
+
+def test_a_calm_reaction_does_not():
+    assert next_topic("commit", 1000, "cache_hit", 1089) == ("commit", 1000)
+
+
+def test_a_calm_reaction_waits_for_the_end_of_the_small_talk():
+    assert next_topic("commit", 1000, "cache_hit", 1100) == ("cache_hit", 1180)
+    assert next_topic("cache_hit", 1180, "failed_command", 1120) == ("cache_hit", 1180)

@@ -1,6 +1,6 @@
 import pytest
 
-from clawd_wrap.diagnose.known import story_named
+from clawd_wrap.diagnose.known_tests import story_named
 from clawd_wrap.store import reading, runs, suites
 from tests.support.fights import ask, enter, enter_now, outcome
 from tests.support.git import commit_all, git

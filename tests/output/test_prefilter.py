@@ -2,7 +2,7 @@ import pytest
 
 from clawd_wrap.api import Reader
 from clawd_wrap.output.prefilter import Prefilter
-from clawd_wrap.registry.catalog import card_of
+from clawd_wrap.registry.catalog import info_of
 from clawd_wrap.testing import read
 from tests.support.recordings import recorded
 
@@ -21,11 +21,11 @@ def test_a_reader_that_is_awake_gets_its_line_in_a_flood(line):
 
 
 def calls(block, **wakes):
-    cards = [card_of(type(boss, (Reader,), {"boss": boss, "wake": wake})) for boss, wake in wakes.items()]
-    prefilter, at = Prefilter(cards), 0
+    infos = [info_of(type(boss, (Reader,), {"boss": boss, "wake": wake})) for boss, wake in wakes.items()]
+    prefilter, at = Prefilter(infos), 0
     while found := prefilter.next_call(block, at):
-        card, at = found
-        yield card.boss, block.count("\n", 0, at)
+        info, at = found
+        yield info.boss, block.count("\n", 0, at)
 
 
 def test_readers_wake_in_the_order_of_their_lines():

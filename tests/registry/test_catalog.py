@@ -27,8 +27,8 @@ def reading(command, **variables):
 
 def test_the_saved_catalog_offers_what_the_plugins_do():
     catalog.offers.__wrapped__()
-    cards = [card for offer in catalog.offers.__wrapped__() for card in offer.cards]
-    assert [(card.load(), card.boss, card.wake, card.is_launcher) for card in cards] == [
+    infos = [info for offer in catalog.offers.__wrapped__() for info in offer.infos]
+    assert [(info.load(), info.boss, info.wake, info.is_launcher) for info in infos] == [
         (kind, kind.boss, kind.wake, issubclass(kind, LauncherReader)) for kind in installed().readers()
     ]
     assert {*declared().commands, *declared().launchers} == {*installed().commands(), *GENERAL}

@@ -3,9 +3,8 @@ from itertools import groupby
 import pytest
 
 from clawd_wrap.game.identity import SPECIES
-from clawd_wrap.game.pet import lay
+from clawd_wrap.game.pet import lay, next_topic
 from clawd_wrap.game.scene import MOODS, Scene
-from clawd_wrap.game.speech import overheard
 from clawd_wrap.render.characters.loader import built_in
 from clawd_wrap.render.look import Look
 from clawd_wrap.render.phrases import lines, phrase, phrase_about
@@ -34,7 +33,7 @@ def test_a_stream_of_calm_events_never_cuts_a_phrase_short():
     topic, since, said = "commit", 1000.0, []
     for now in range(1000, 1900):
         if now % 7 == 0:
-            topic, since = overheard(topic, since, "cache_hit", now)
+            topic, since = next_topic(topic, since, "cache_hit", now)
         said.append(phrase_about(CAT, "content", topic, since, now, "en"))
     assert [len(list(seconds)) for _, seconds in groupby(said)] == [90] * 10
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from clawd_wrap.agents.claude.install import wiring
+from clawd_wrap.agents.claude import install
 from clawd_wrap.base.bundled import launcher_argv
 from tests.support import programs
 
@@ -23,9 +23,9 @@ def payload(name, **changes):
     return json.loads((PAYLOADS / f"{name}.json").read_text()) | changes
 
 
-def hook_settings(route=wiring.DEFAULT_ROUTE):
+def hook_settings(route=install.DEFAULT_ROUTE):
     """Claude Code settings with clawd's hooks and nothing else."""
-    return {"hooks": wiring.installed_hooks(route, launcher_argv())}
+    return {"hooks": install.installed_hooks(route, launcher_argv())}
 
 
 def doubled_hook_settings():

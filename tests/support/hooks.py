@@ -89,12 +89,6 @@ def logged():
     return log.read_text() if log.exists() else ""
 
 
-def modules_after(code):
-    """The modules that a fresh Python holds once it has run `code`."""
-    listing = subprocess.check_output([sys.executable, "-c", f"{code}\nimport sys; print(*sys.modules)"], text=True)
-    return set(listing.split())
-
-
 def modules_of_hook(data, *arguments):
     """The modules that `clawd hook` holds when it exits."""
     done = subprocess.run([sys.executable, "-c", _SPY, "hook", *arguments], input=data, capture_output=True, check=True)

@@ -1,7 +1,7 @@
 """Asks the plugins which tests a command line picks."""
 
 from clawd_wrap.cmdline.detect import detect_line
-from clawd_wrap.registry.plugins import plugins_for
+from clawd_wrap.registry.catalog import plugins_for
 
 
 def picked(line, failure, boss=None):

@@ -5,6 +5,7 @@ the events that need them.
 """
 
 import os
+from collections.abc import Callable, Iterator, Sequence
 
 from clawd_wrap.agents import spool, tool_calls, turn_start
 from clawd_wrap.agents.adapter import Session
@@ -26,11 +27,15 @@ from clawd_wrap.agents.events import (
     WentIdle,
 )
 from clawd_wrap.agents.referee import spending, turns
+from clawd_wrap.agents.reminders import remind_later
 from clawd_wrap.agents.session_state import BLOCKED, FINISHED, WORKING, Memory
 from clawd_wrap.agents.update import updating
 from clawd_wrap.cmdline.vocabulary import may_run_tests
 from clawd_wrap.game.pet import DAY
-from clawd_wrap.store import bosses, documents, reading
+from clawd_wrap.pet.notes import recount_in_background_if_due
+from clawd_wrap.settings import load_settings
+from clawd_wrap.store import bosses, documents, reading, writing
+from clawd_wrap.store.pruning import prune_documents
 
 
 def handle(session: Session, event: Event, reply: Reply) -> None:
@@ -198,3 +203,19 @@ def _has_files(folder: str) -> bool:
         return bool(os.listdir(folder))
     except OSError:
         return False
+
+
+def chores(session: Session, events: Sequence[Event], reply: Reply) -> Iterator[Callable[[], object]]:
+    """What is left to do once the client has the reply."""
+    if reply.starts_waiting:
+        yield lambda: remind_later(session)
+    if any(isinstance(event, SessionStarted | Answered) for event in events):
+        yield recount_in_background_if_due
+        if not load_settings().problems:
+            yield lambda: _prune(session.now)
+
+
+def _prune(now: float) -> None:
+    """Otherwise only test runs prune, and every model request leaves a mark."""
+    with writing(patience=1) as db:
+        prune_documents(db, now)

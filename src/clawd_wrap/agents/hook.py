@@ -68,7 +68,7 @@ def _respond(agent: str, adapter: Adapter) -> Response:
     if not (events := adapter.events()):
         return Response(adapter.encode(Reply()))
     # Only now, because a hook before a tool has no event, and comes with every call.
-    from clawd_wrap.agents import chores, handlers, spool
+    from clawd_wrap.agents import handlers, spool
 
     session, reply = adapter.session(), Reply()
     spool.write_checks(agent, session.id, session.transcript, session.sandbox_folders)
@@ -78,7 +78,7 @@ def _respond(agent: str, adapter: Adapter) -> Response:
         handlers.handle(session, event, reply)
     with _logging_faults():  # the store already holds the reply as given
         adapter.after(reply)
-    return Response(adapter.encode(reply), tuple(chores.due(session, events, reply)))
+    return Response(adapter.encode(reply), tuple(handlers.chores(session, events, reply)))
 
 
 def _answer(data: bytes, agent: str, route: str) -> int:

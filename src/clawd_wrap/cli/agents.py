@@ -4,9 +4,9 @@ import click
 
 from clawd_wrap.agents import hook
 from clawd_wrap.agents.adapter import AGENTS, DEFAULT_AGENT
+from clawd_wrap.agents.claude import install
 from clawd_wrap.agents.claude.display import main as statusline
 from clawd_wrap.agents.claude.display.view import LAYOUTS
-from clawd_wrap.agents.claude.install import wiring
 from clawd_wrap.agents.claude.mod import main as mod
 
 
@@ -14,8 +14,8 @@ from clawd_wrap.agents.claude.mod import main as mod
 @click.option("--agent", type=click.Choice(list(AGENTS)), default=DEFAULT_AGENT, show_default=True, help="Whose hook.")
 @click.option(
     "--route",
-    type=click.Choice(wiring.ROUTES),
-    default=wiring.DEFAULT_ROUTE,
+    type=click.Choice(install.ROUTES),
+    default=install.DEFAULT_ROUTE,
     show_default=True,
     help="How Claude's test commands reach the wrapper.",
 )

@@ -3,7 +3,7 @@
 import click
 
 from clawd_wrap.cli.screen import looking
-from clawd_wrap.diagnose.known import KnownTest, current_suites, failed_lately, failing_in
+from clawd_wrap.diagnose.known_tests import KnownTest, current_suites, failed_lately, failing_in
 from clawd_wrap.diagnose.naming import completions
 
 _RUNS_SEARCHED = 20

@@ -11,10 +11,9 @@ from clawd_wrap.cli.completion import complete_failing_test
 from clawd_wrap.cli.screen import echo_exactly, echo_json, json_option, looking, open_screen, warn_of
 from clawd_wrap.diagnose import experiment_views as views
 from clawd_wrap.diagnose.blame import blame, question_about
-from clawd_wrap.diagnose.settling import settle
-from clawd_wrap.diagnose.steps import Step
+from clawd_wrap.diagnose.rerun_step import RerunStep
 from clawd_wrap.diagnose.trial_results import Finding
-from clawd_wrap.diagnose.verify import claims_in, verify
+from clawd_wrap.diagnose.verify import claims_in, settle, verify
 from clawd_wrap.render.look import GREEN, RED, YELLOW, look_for
 from clawd_wrap.settings import Settings
 from clawd_wrap.worktree.commits import commit_named, summary_of
@@ -84,7 +83,7 @@ class _ProgressLines:
             with suppress(OSError):  # the terminal may be gone
                 click.echo("stopped", err=True)
 
-    def replaying(self, steps: Sequence[Step]) -> None:
+    def replaying(self, steps: Sequence[RerunStep]) -> None:
         for step in steps:
             command = self._look.safe(shorten(step.spelt(), 300))
             click.echo(self._look.paint(f"In a scratch copy: {command}", dim=True), err=True)

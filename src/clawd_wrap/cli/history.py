@@ -4,7 +4,7 @@ from clawd_wrap.agents.referee import turns
 from clawd_wrap.agents.referee.turn_lines import dated_line, turn_fields
 from clawd_wrap.cli.completion import complete_recent_test
 from clawd_wrap.cli.screen import Screen, echo_json, json_option, looking, open_screen
-from clawd_wrap.diagnose.known import current_suites, story_named
+from clawd_wrap.diagnose.known_tests import current_suites, story_named
 from clawd_wrap.game.pet import DAY
 from clawd_wrap.ledger import views
 from clawd_wrap.ledger.history import Fight, Filters, Story, fights_of

@@ -6,7 +6,7 @@ from contextlib import suppress
 import click
 
 from clawd_wrap.agents.adapter import AGENTS, DEFAULT_AGENT
-from clawd_wrap.agents.claude.install import plans, wiring
+from clawd_wrap.agents.claude import install
 from clawd_wrap.agents.claude.locations import SCOPES
 from clawd_wrap.agents.install.installer import OTHER_AGENTS, installer_of, is_on_this_machine
 from clawd_wrap.base.errors import ClawdError
@@ -24,7 +24,7 @@ from clawd_wrap.shells.saved import SHELLS
 @click.option("--scope", type=click.Choice(SCOPES), help="Which of Claude Code's settings to change. [default: user]")
 @click.option(
     "--route",
-    type=click.Choice(wiring.ROUTES),
+    type=click.Choice(install.ROUTES),
     help="How Claude's test commands reach the wrapper. [default: functions, or the one installed]",
 )
 @click.option(
@@ -50,7 +50,7 @@ def install_command(
         plan = rc_file.plan_install(rc_file.login_shell() if shell == "auto" else shell)
         done = "Installed. Open a new shell and run your tests as usual."
     else:
-        plan = installer_of(agent).plan_install() if agent in OTHER_AGENTS else plans.plan_install(scope, route)
+        plan = installer_of(agent).plan_install() if agent in OTHER_AGENTS else install.plan_install(scope, route)
         plan = plan._replace(notes=plan.notes + ([] if agent else _other_agents_found()))
         title = AGENTS[agent or DEFAULT_AGENT].title
         done = f"Installed. Start a new {title} session; `clawd doctor` checks the wiring."
@@ -78,7 +78,7 @@ def uninstall_command(agent: str | None, scope: str | None, shell: str | None, y
     _refuse_claudes_options(agent, scope)
     others = [name for name in OTHER_AGENTS if everywhere or name == agent]
     shells = [name for name in SHELLS if everywhere or shell in (name, "all")]
-    steps = plans.plan_uninstall(scope) if everywhere or agent == DEFAULT_AGENT or (scope and not agent) else []
+    steps = install.plan_uninstall(scope) if everywhere or agent == DEFAULT_AGENT or (scope and not agent) else []
     steps += [step for name in others for step in installer_of(name).plan_uninstall()]
     steps += [step for name in shells for step in rc_file.plan_uninstall(name)]
     done = "Uninstalled. Your pet and its ledger are kept."

@@ -4,7 +4,7 @@ from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.base.text import plural
 from clawd_wrap.cli.completion import complete_recent_test
 from clawd_wrap.cli.screen import echo_exactly, echo_json, json_option, looking, open_screen
-from clawd_wrap.diagnose.known import last_failures_of
+from clawd_wrap.diagnose.known_tests import last_failures_of
 from clawd_wrap.ledger.last import last_fields, last_run
 from clawd_wrap.ledger.log_colours import with_colours
 from clawd_wrap.ledger.log_text import failure_lines, log_lines

@@ -10,7 +10,7 @@ from clawd_wrap.cli.screen import can_ask, changing, echo_exactly, looking, open
 from clawd_wrap.diagnose.rematch import Rematch, passed_since, plan_rematch, runs_since
 from clawd_wrap.diagnose.repeat import Repeats, count_lines, round_mark
 from clawd_wrap.diagnose.replay import environment_for, was_run_here
-from clawd_wrap.diagnose.steps import Step, with_arguments
+from clawd_wrap.diagnose.rerun_step import RerunStep, with_arguments
 from clawd_wrap.run.again import run_wrapped
 
 _ARGUMENTS = "rematch arguments"
@@ -61,14 +61,14 @@ def rematch_command(ctx: click.Context, tests: tuple[str, ...], repeat: int | No
     sys.exit(_repeat(plan, steps, repeat) if repeat else _once(plan, steps, yes))
 
 
-def _confirm_those_of_agents(steps: list[Step], yes: bool) -> None:
+def _confirm_those_of_agents(steps: list[RerunStep], yes: bool) -> None:
     if theirs := [step.spelt() for step in steps if not was_run_here(step.original)]:
         click.echo("clawd: only an agent's hook saw this command, so it runs with your shell's variables", err=True)
         if can_ask() and not yes:
             click.confirm(f"Run {'; '.join(theirs)}?", default=True, abort=True)
 
 
-def _once(plan: Rematch, steps: list[Step], yes: bool) -> int:
+def _once(plan: Rematch, steps: list[RerunStep], yes: bool) -> int:
     started = time.time()
     status = _run(steps)
     is_partial = [step[:2] for step in plan.whole_suite] not in ([], [step[:2] for step in plan.steps])
@@ -77,7 +77,7 @@ def _once(plan: Rematch, steps: list[Step], yes: bool) -> int:
     return status
 
 
-def _run(steps: list[Step], *options: str, announce: bool = True, silent: bool = False) -> int:
+def _run(steps: list[RerunStep], *options: str, announce: bool = True, silent: bool = False) -> int:
     """The first status that is not 0. A step that a signal ended is the last."""
     first_failure = 0
     environments = [environment_for(step.original) for step in steps]  # before any step runs
@@ -92,12 +92,12 @@ def _run(steps: list[Step], *options: str, announce: bool = True, silent: bool =
     return first_failure
 
 
-def _announce(step: Step) -> None:
+def _announce(step: RerunStep) -> None:
     shown = shorten(step.spelt(), 300) if was_run_here(step.original) else step.spelt()
     click.echo(click.style(f"$ {shown}", dim=True), err=True)
 
 
-def _repeat(plan: Rematch, steps: list[Step], times: int) -> int:
+def _repeat(plan: Rematch, steps: list[RerunStep], times: int) -> int:
     """A mark stands for each round's output, unless arguments were added, which may be about that output."""
     look, repeats, began = open_screen().look, Repeats(plan.tests), time.time()
     silent, first_failure = not any(step.added for step in steps), 0
@@ -128,7 +128,7 @@ def _news_since(started: float) -> str:
         return "They pass." if passed_since(db, project, started) else "Not all of them were seen to pass."
 
 
-def _offer(steps: list[Step], news: str) -> bool:
+def _offer(steps: list[RerunStep], news: str) -> bool:
     commands = "; ".join(step.spelt() for step in steps)
     if can_ask():
         return click.confirm(f"{news} Run the whole suite for the K.O. ({commands})?", default=True)

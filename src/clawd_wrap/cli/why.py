@@ -8,9 +8,9 @@ from clawd_wrap.base.text import plural
 from clawd_wrap.cli.completion import complete_failing_test
 from clawd_wrap.cli.screen import echo_json, json_option, looking, open_screen
 from clawd_wrap.diagnose.flaky import flaky_lines, flaky_tests
-from clawd_wrap.diagnose.known import current_suites
+from clawd_wrap.diagnose.known_tests import current_suites
 from clawd_wrap.diagnose.why import findings_for, findings_in
-from clawd_wrap.diagnose.why_lines import WhyView
+from clawd_wrap.diagnose.why_view import WhyView
 
 
 @click.command("why")

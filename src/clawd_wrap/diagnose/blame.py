@@ -7,11 +7,11 @@ from typing import Literal, NamedTuple
 
 from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.compare.suite import FailingTest
+from clawd_wrap.diagnose.bisection import first_bad, smallest_failing
 from clawd_wrap.diagnose.edits import Checkouts, Difference, Edit, lines_today, with_tests_of
-from clawd_wrap.diagnose.known import current_suites
+from clawd_wrap.diagnose.known_tests import current_suites
 from clawd_wrap.diagnose.naming import cases_of_one_test
 from clawd_wrap.diagnose.probe import FlakyError, Probe
-from clawd_wrap.diagnose.searches import first_bad, smallest_failing
 from clawd_wrap.diagnose.trial_process import exiting_on_signals
 from clawd_wrap.diagnose.trial_results import Finding, failing
 from clawd_wrap.diagnose.trials import Progress, Trials, UnknownError, run_to_replay, runs_of, tree_of_today

@@ -8,8 +8,7 @@ from clawd_wrap.base.files import decode
 from clawd_wrap.base.text import plural
 from clawd_wrap.diagnose.blame import Blame
 from clawd_wrap.diagnose.edits import Edit
-from clawd_wrap.diagnose.settling import Settlement
-from clawd_wrap.diagnose.verify import Verification
+from clawd_wrap.diagnose.verify import Settlement, Verification
 from clawd_wrap.render.look import BLUE, GREEN, RED, YELLOW, Look
 
 _HUNKS_SHOWN, _LINES_SHOWN, _TESTS_SHOWN, _WIDEST = 12, 20, 20, 400

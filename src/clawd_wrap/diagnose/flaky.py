@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from clawd_wrap.base.text import plural
 from clawd_wrap.compare.flakiness import still_flaky
 from clawd_wrap.compare.suite import Flaky, Suite
-from clawd_wrap.render.figures import ago
+from clawd_wrap.render.formatting import ago
 from clawd_wrap.render.look import RED, YELLOW, Look
 from clawd_wrap.store.keys import SuiteKey
 

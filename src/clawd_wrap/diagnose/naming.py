@@ -18,16 +18,8 @@ _NEAR_ENOUGH = 0.6
 _ALMOST_AS_NEAR = 0.15
 
 
-def one_test(words: str, names: Iterable[str], known: str = "failing test") -> str:
-    """The only name that `words` fits. Raises a ChoiceError that lists the matches, or the near ones."""
-    first, *others = found = _found(words, names, known)
-    if others:
-        raise ambiguous(words, found, known)
-    return first
-
-
 def cases_of_one_test(words: str, names: Iterable[str], known: str = "failing test") -> list[str]:
-    """Like `one_test`, but `words` may fit several cases of one parametrized test."""
+    """The only test that `words` fits, or its cases. Raises a ChoiceError that lists the matches, or the near ones."""
     found = _found(words, names, known)
     if len(folded(found)) > 1:
         raise ambiguous(words, found, known)

@@ -9,7 +9,7 @@ from clawd_wrap.cmdline.declarations import commands_of
 from clawd_wrap.cmdline.detect import detect_argv
 from clawd_wrap.compare.selections import covers, holds
 from clawd_wrap.compare.suite import FailingTest
-from clawd_wrap.diagnose.steps import Step
+from clawd_wrap.diagnose.rerun_step import RerunStep
 from clawd_wrap.registry.plugins import installed
 from clawd_wrap.sdk.command import Arguments
 from clawd_wrap.sdk.outcome import Failure
@@ -37,10 +37,10 @@ class PastCommand:
         own = self.run.selection
         return any(covers(own, selection) for selection in test.selections) or holds(own, test.failure)
 
-    def as_it_was(self) -> Step:
-        return Step(self.run.cwd, self._argv, self.run)
+    def as_it_was(self) -> RerunStep:
+        return RerunStep(self.run.cwd, self._argv, self.run)
 
-    def picking(self, failures: list[Failure]) -> list[Step]:
+    def picking(self, failures: list[Failure]) -> list[RerunStep]:
         """Empty if this command can pick none of them."""
         if self._call is None or any(not failure.name for failure in failures):
             return []
@@ -53,15 +53,15 @@ class PastCommand:
         in_files = self._by_file(others) if steps else []
         return steps + in_files if in_files else []
 
-    def widened(self, failures: list[Failure]) -> list[Step]:
+    def widened(self, failures: list[Failure]) -> list[RerunStep]:
         """A script that is not known to be a test command is rerun only for a suite that does not load."""
         has_names = all(failure.name for failure in failures)
         if self._call is None:
             return [] if has_names else [self.as_it_was()]
         reason = f"these tests cannot be picked through `{self.run.command}`, so all of it runs" if has_names else ""
-        return self._by_file(failures) or [Step(self._call.cwd, self._call.invocation.argv, self.run, reason)]
+        return self._by_file(failures) or [RerunStep(self._call.cwd, self._call.invocation.argv, self.run, reason)]
 
-    def _exactly(self, failures: list[Failure]) -> list[Step]:
+    def _exactly(self, failures: list[Failure]) -> list[RerunStep]:
         # The runner knows a masked name by another.
         if not (failures and self._call) or any(MARK in failure.name for failure in failures):
             return []
@@ -71,7 +71,7 @@ class PastCommand:
         reason = f"{self.run.boss} has no filter for these names, so their neighbours run too"
         return [step._replace(widened=reason) if are_tests and not _has_filter(step) else step for step in steps]
 
-    def _by_file(self, failures: list[Failure]) -> list[Step]:
+    def _by_file(self, failures: list[Failure]) -> list[RerunStep]:
         """For a runner whose operands are files, and whose tests are not in packages."""
         invocation = self._call and self._call.invocation
         takers = [each for each in commands_of(self.run.boss) if each.operands in ("paths", "patterns")]
@@ -85,10 +85,10 @@ class PastCommand:
         reason = "no filter can express these names, so their whole files run"
         return [step._replace(widened=reason) for step in steps]
 
-    def _as_steps(self, commands: list[list[str]]) -> list[Step]:
+    def _as_steps(self, commands: list[list[str]]) -> list[RerunStep]:
         if not self._call or any(len(os.fsencode("".join(command))) > _ARGUMENT_BYTES for command in commands):
             return []
-        return [Step(self._call.cwd, tuple(command), self.run) for command in commands]
+        return [RerunStep(self._call.cwd, tuple(command), self.run) for command in commands]
 
     def _has_file(self, failure: Failure) -> bool:
         return bool(failure.file) and os.path.isfile(os.path.join(self.run.root, failure.file or ""))
@@ -113,5 +113,5 @@ class PastCommand:
         return _Call(invocation, folder, self.run.cwd if moves_itself else folder)
 
 
-def _has_filter(step: Step) -> bool:
+def _has_filter(step: RerunStep) -> bool:
     return all(invocation.selection.filters for invocation in detect_argv(step.argv))

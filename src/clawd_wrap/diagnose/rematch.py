@@ -9,9 +9,9 @@ from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.cmdline.declarations import bosses
 from clawd_wrap.compare.suite import FailingTest, Suite
 from clawd_wrap.diagnose import naming
-from clawd_wrap.diagnose.known import RECENT, KnownTest, current_suites, failed_lately, failing_in, named
+from clawd_wrap.diagnose.known_tests import RECENT, KnownTest, current_suites, failed_lately, failing_in, named
 from clawd_wrap.diagnose.rerun import Reruns
-from clawd_wrap.diagnose.steps import Step
+from clawd_wrap.diagnose.rerun_step import RerunStep
 from clawd_wrap.ledger.lookups import gone_from_code
 from clawd_wrap.store import Db, runs
 from clawd_wrap.store.keys import SuiteKey
@@ -20,8 +20,8 @@ from clawd_wrap.store.runs import RunRecord
 
 class Rematch(NamedTuple):
     tests: list[KnownTest]
-    steps: list[Step]
-    whole_suite: list[Step]
+    steps: list[RerunStep]
+    whole_suite: list[RerunStep]
     """The commands under which the tests failed. Empty if other tests would still fail there."""
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from clawd_wrap.compare.suite import Flaky, Suite
-from clawd_wrap.diagnose.known import KnownTest
+from clawd_wrap.diagnose.known_tests import KnownTest
 from clawd_wrap.render.look import GREEN, RED, YELLOW, Look
 from clawd_wrap.store import Db, suites
 from clawd_wrap.store.keys import SuiteKey

@@ -6,7 +6,7 @@ from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.compare.suite import FailingTest
 from clawd_wrap.diagnose.past_command import PastCommand
 from clawd_wrap.diagnose.replay import replayable_argv
-from clawd_wrap.diagnose.steps import Step
+from clawd_wrap.diagnose.rerun_step import RerunStep
 from clawd_wrap.store import Db, runs
 from clawd_wrap.store.keys import SuiteKey
 
@@ -25,7 +25,7 @@ class Reruns:
                 distinct.setdefault((argv, run.cwd, run.source, run.selection), PastCommand(run, argv))
         self._widest_first = sorted(distinct.values(), key=lambda command: command.narrowness)
 
-    def steps(self, tests: Sequence[FailingTest]) -> list[Step]:
+    def steps(self, tests: Sequence[FailingTest]) -> list[RerunStep]:
         """Through a command that can pick them, if there is one, and best one whose variables are known."""
         commands = sorted(self._widest_first, key=lambda command: command.run.variables is None)
         steps, left = [], {test.name: test for test in tests}
@@ -40,7 +40,7 @@ class Reruns:
             raise self._refusal(next(iter(left.values())))
         return steps
 
-    def whole_suite(self, tests: Sequence[FailingTest]) -> list[Step]:
+    def whole_suite(self, tests: Sequence[FailingTest]) -> list[RerunStep]:
         """The widest commands under which they ran, as they were."""
         widest = (next((each for each in self._widest_first if each.includes(test)), None) for test in tests)
         return [command.as_it_was() for command in dict.fromkeys(widest) if command]

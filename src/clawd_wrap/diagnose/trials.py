@@ -14,7 +14,7 @@ from clawd_wrap.cmdline.detect import detect_argv
 from clawd_wrap.compare.cut_names import with_known_spellings
 from clawd_wrap.diagnose.past_command import PastCommand
 from clawd_wrap.diagnose.replay import environment_for, replayable_argv
-from clawd_wrap.diagnose.steps import Step
+from clawd_wrap.diagnose.rerun_step import RerunStep
 from clawd_wrap.diagnose.trial_process import run_unseen
 from clawd_wrap.diagnose.trial_results import Finding, findings
 from clawd_wrap.ledger.commands import with_invocation
@@ -41,7 +41,7 @@ class UnknownError(ClawdError):
 
 
 class Progress(Protocol):
-    def replaying(self, steps: Sequence[Step]) -> None:
+    def replaying(self, steps: Sequence[RerunStep]) -> None:
         """Before these commands run for the first time."""
 
     def began(self, label: str) -> None: ...
@@ -71,7 +71,7 @@ def run_to_replay(known: Sequence[RunRecord], name: str) -> RunRecord:
     raise UnknownError(f"{name} has not failed in a command that clawd may replay; run it through `clawd run` once")
 
 
-def _picking(run: RunRecord, tests: list[Failure]) -> list[Step]:
+def _picking(run: RunRecord, tests: list[Failure]) -> list[RerunStep]:
     """Nothing for a shell script, whose other commands may build the code or set variables."""
     argv = replayable_argv(run)
     if [invocation.argv for invocation in detect_argv(argv)] != [argv]:
@@ -86,9 +86,9 @@ class Trials:
     def __init__(self, folder: str, today: Tree, run: RunRecord, tests: Sequence[Failure], progress: Progress) -> None:
         self._folder, self._today, self._run, self._progress = folder, today, run, progress
         self._variables = environment_for(run)
-        self._whole = [Step(run.cwd, replayable_argv(run), run)]
+        self._whole = [RerunStep(run.cwd, replayable_argv(run), run)]
         self._narrow = _picking(run, list(tests)) or self._whole
-        self._shown: list[Step] = []
+        self._shown: list[RerunStep] = []
         self._slowest: dict[bool, float] = {}
 
     @property

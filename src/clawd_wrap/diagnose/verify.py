@@ -1,6 +1,7 @@
 """Runs tests as they were when they failed against today's code."""
 
 import os
+import time
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
@@ -8,13 +9,13 @@ from typing import Literal, NamedTuple
 from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.compare.suite import FailingTest, Seen
 from clawd_wrap.diagnose.edits import with_tests_of
-from clawd_wrap.diagnose.known import current_suites
+from clawd_wrap.diagnose.known_tests import current_suites
 from clawd_wrap.diagnose.trial_process import exiting_on_signals
 from clawd_wrap.diagnose.trial_results import Finding, failing
 from clawd_wrap.diagnose.trials import Progress, Trials, UnknownError, run_to_replay, runs_of, tree_of_today
-from clawd_wrap.ledger.rewrites import unsettled
+from clawd_wrap.ledger.rewrites import Unsettled, prove, refute, unsettled
 from clawd_wrap.sdk.outcome import Outcome
-from clawd_wrap.store import Db
+from clawd_wrap.store import Db, writing
 from clawd_wrap.store.keys import SuiteKey
 from clawd_wrap.store.runs import RunRecord
 from clawd_wrap.testcode.paths import Role, role_of
@@ -187,3 +188,30 @@ class _Experiment:
 
 def _answer(found: Finding) -> bool | str:
     return found.state == "passes" if found.state in ("passes", "fails") else f"on today's code it {found.told}"
+
+
+class Settlement(NamedTuple):
+    xp: int = 0
+    ko: bool = False
+    hp: int = 0
+    """Of the bosses that are back."""
+
+
+def settle(project: str, found: Verification) -> Settlement:
+    """Enters what was found in the ledger: pays what was held back, or brings the boss back."""
+    if not (found.proved or found.refuted):
+        return Settlement()
+    now, hp = time.time(), 0
+    with writing() as db:
+        paid = [prove(db, tests, now) for tests in unsettled(db, project) if _is_proved(tests, found)]
+        for key in dict.fromkeys(claim.key for claim in found.refuted):
+            hp += refute(db, key, [claim.test for claim in found.refuted if claim.key == key], now)
+    return Settlement(sum(each.xp for each in paid), any(each.event == "ko" for each in paid), hp)
+
+
+def _is_proved(tests: Unsettled, found: Verification) -> bool:
+    """A K.O. also needs the suite's other tests, such as one that was deleted in the same run."""
+    _, key, held = tests
+    proved = {claim.test.name for claim in found.proved if (claim.key, claim.green) == (key, held.passed)}
+    is_in_doubt = any(claim.key == key for claim in (*found.refuted, *(claim for claim, _ in found.unknown)))
+    return proved.issuperset(each.test.name for each in held.rewrites) and not (held.ko and is_in_doubt)

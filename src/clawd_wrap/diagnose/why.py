@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from clawd_wrap.compare.causes import group_by_cause
 from clawd_wrap.compare.suite import FailingTest, Suite
-from clawd_wrap.diagnose.known import failing_in, named
+from clawd_wrap.diagnose.known_tests import failing_in, named
 from clawd_wrap.sdk.cause import Frame
 from clawd_wrap.store.keys import SuiteKey
 

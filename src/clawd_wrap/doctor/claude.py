@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
-from clawd_wrap.agents.claude.install import entries, wiring
+from clawd_wrap.agents.claude import install
 from clawd_wrap.agents.claude.locations import MANAGED_FOLDER, path_of, scopes_here
 from clawd_wrap.agents.install import hook_commands, hook_entries, settings_file
 from clawd_wrap.agents.install.settings_file import SettingsFile
@@ -43,7 +43,7 @@ def check_client() -> Iterator[Finding]:
 
 
 def _is_wired(files: Files) -> bool:
-    return _plugin_is_on(files) or any(entries.ClaudeEntries(it.path, None).are_in(it.values) for it in files.values())
+    return _plugin_is_on(files) or any(install.ClaudeEntries(it.path, None).are_in(it.values) for it in files.values())
 
 
 def _switches(files: Files) -> Iterator[Finding]:
@@ -54,13 +54,13 @@ def _switches(files: Files) -> Iterator[Finding]:
     for scope, file in files.items():
         if is_disabled(str((file.values.get("env") or {}).get("CLAWD_DISABLE", ""))):
             yield Finding("hooks", "fail", f"{file.path} sets CLAWD_DISABLE", 'Remove it from "env".')
-        if (home := entries.home_in(file.values)) and os.path.abspath(os.path.expanduser(home)) != state_path():
+        if (home := install.home_in(file.values)) and os.path.abspath(os.path.expanduser(home)) != state_path():
             mend = f"Set CLAWD_HOME to it in this shell, or to the one you want and run `{_install(scope)}`."
             yield Finding("hooks", "note", f"Claude Code keeps another pet than this shell, in {home}", mend)
 
 
 def _hooks(files: Files) -> Iterator[Finding]:
-    routes = {scope: route for scope, file in files.items() if (route := entries.route_of(file.values))}
+    routes = {scope: route for scope, file in files.items() if (route := install.route_of(file.values))}
     for scope, route in routes.items():
         yield _hooks_in(files[scope], route, f"Run `{_install(scope)}`.")
     if len(set(routes.values())) > 1:
@@ -73,7 +73,7 @@ def _hooks(files: Files) -> Iterator[Finding]:
 
 def _hooks_in(file: SettingsFile, route: str, mend: str) -> Finding:
     hooks = hook_entries.our_hooks(file.values)
-    if missing := [hook.event for hook in wiring.HOOKS[route] if hook.event not in hooks]:
+    if missing := [hook.event for hook in install.HOOKS[route] if hook.event not in hooks]:
         return Finding("hooks", "fail", f"{file.path} has no hook on {', '.join(missing)}", mend)
     if lack := _lack_on_stop(hooks["Stop"]):
         return Finding("hooks", "fail", f"{file.path} has no Stop hook for {lack}", mend)

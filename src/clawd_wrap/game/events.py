@@ -2,7 +2,6 @@
 
 from clawd_wrap.game.pet import Effect
 
-VISIT = Effect()
 HATCHING = Effect(hatches=True)
 PETTING = Effect(pettings=1, reaction="petted")
 BASH_CALL = Effect(xp=1)

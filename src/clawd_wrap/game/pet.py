@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-from clawd_wrap.game.speech import overheard
-
 HOUR = 3600
 DAY = 24 * HOUR
 FULL_HP = 100
@@ -17,6 +15,9 @@ CLOCK_SLACK = HOUR
 # Each form with the level and the time since hatching that it needs.
 GROWTH = (("baby", 1, 0), ("kid", 5, 8 * HOUR), ("teen", 20, 2 * DAY), ("adult", 60, 4 * DAY), ("elder", 200, 30 * DAY))
 FORMS = ("egg", *(form for form, _, _ in GROWTH))
+
+PHRASE_SECONDS = 90
+_CALM = ("cache_hit", "failed_command")
 
 
 class Pet(NamedTuple):
@@ -84,7 +85,7 @@ def apply(pet: Pet, effect: Effect, now: float, *, starves: bool = True) -> Pet:
     )
     reaction = "level_up" if after.level > pet.level and effect.reaction != "ko" else effect.reaction
     if reaction:
-        topic, topic_at = overheard(pet.topic, pet.topic_at, reaction, now)
+        topic, topic_at = next_topic(pet.topic, pet.topic_at, reaction, now)
         after = after._replace(reaction=reaction, reacted_at=now, topic=topic, topic_at=topic_at)
     return grown(after, now)
 
@@ -144,3 +145,15 @@ def called_back(pet: Pet, now: float) -> Pet:
 
 def _clamp(hp: int) -> int:
     return min(max(hp, 0), FULL_HP)
+
+
+def next_topic(topic: str, since: float, reaction: str, now: float) -> tuple[str, float]:
+    """The reaction to speak of next, and from when.
+
+    An urgent one interrupts. A calm one waits for the end of the small talk, and is dropped while another is due.
+    """
+    if reaction not in _CALM:
+        return reaction, now
+    if topic and abs(now - since) < PHRASE_SECONDS:
+        return topic, since
+    return reaction, since + ((now - since) // PHRASE_SECONDS + 1) * PHRASE_SECONDS

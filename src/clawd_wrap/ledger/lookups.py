@@ -46,7 +46,7 @@ class CodeLookups(Lookups):
         return self.picked_under(self._run.selection, failures)
 
     def picked_under(self, selection: Selection, failures: Sequence[Failure]) -> Mapping[str, bool]:
-        from clawd_wrap.registry.plugins import plugins_for
+        from clawd_wrap.registry.catalog import plugins_for
 
         boss, folder = self._run.outcome.boss or "", os.path.relpath(self._place.folder, self._place.root)
         return plugins_for(boss).selected(boss, selection, folder, failures) or {}

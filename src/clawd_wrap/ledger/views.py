@@ -10,7 +10,7 @@ from clawd_wrap.ledger.last import Last
 from clawd_wrap.ledger.snapshots import Changes
 from clawd_wrap.ledger.status import failure_fields, unloaded_fields
 from clawd_wrap.render.failing import more_line, row_lines, unloaded_lines
-from clawd_wrap.render.figures import ago, duration, sparkline, thinned
+from clawd_wrap.render.formatting import ago, duration, sparkline, thinned
 from clawd_wrap.render.look import GREEN, RED, YELLOW, Look
 from clawd_wrap.render.news import ASIDE, CUT_SHORT, GATED, holds_back
 from clawd_wrap.sdk.outcome import Failure

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from clawd_wrap.base.line_search import any_indented_line, line_end, which
 from clawd_wrap.base.regex_facts import head, literal_runs, spellings
-from clawd_wrap.registry.catalog import Card
+from clawd_wrap.registry.catalog import ReaderInfo
 from clawd_wrap.sdk.rules import each
 
 _IDLE_MATCHES = 1000
@@ -16,7 +16,7 @@ _RARE_LENGTH = 8
 
 class _Search(NamedTuple):
     pattern: re.Pattern[str]
-    owners: list[Card]
+    owners: list[ReaderInfo]
     needs: str = ""
     """Text without which it cannot match."""
 
@@ -24,29 +24,29 @@ class _Search(NamedTuple):
 class Prefilter:
     """Compiling the search anew takes as long as a thousand idle matches, so it keeps the readers that woke."""
 
-    def __init__(self, cards: Iterable[Card]) -> None:
-        self._sleepers = self._searched_for = tuple(cards)
+    def __init__(self, infos: Iterable[ReaderInfo]) -> None:
+        self._sleepers = self._searched_for = tuple(infos)
         self._idle_matches = 0
 
     def warm_up(self) -> None:
         _searches(self._searched_for)
         self._sleeper_called_by("")
 
-    def next_call(self, block: str, at: int) -> tuple[Card, int] | None:
+    def next_call(self, block: str, at: int) -> tuple[ReaderInfo, int] | None:
         """The next reader to wake, which is no sleeper from then on, and the line that wakes it."""
         while self._sleepers and (found := self._next_match(block, at)):
-            card: Card | None
-            card, at = found
-            if card not in self._sleepers:  # its call may hide one for a sleeper
+            info: ReaderInfo | None
+            info, at = found
+            if info not in self._sleepers:  # its call may hide one for a sleeper
                 self._idle_matches += 1
-                card = self._sleeper_called_by(block[at + 1 : line_end(block, at)].lstrip(" \t"))
-            if card:
-                self._sleepers = tuple(other for other in self._sleepers if other is not card)
-                return card, at
+                info = self._sleeper_called_by(block[at + 1 : line_end(block, at)].lstrip(" \t"))
+            if info:
+                self._sleepers = tuple(other for other in self._sleepers if other is not info)
+                return info, at
             at += 1
         return None
 
-    def _next_match(self, block: str, at: int) -> tuple[Card, int] | None:
+    def _next_match(self, block: str, at: int) -> tuple[ReaderInfo, int] | None:
         if self._idle_matches > _IDLE_MATCHES:
             self._searched_for, self._idle_matches = self._sleepers, 0
         found, end = None, len(block)
@@ -55,41 +55,41 @@ class Prefilter:
                 found, end = (search.owners[which(match)], match.start()), match.start()
         return found
 
-    def _sleeper_called_by(self, line: str) -> Card | None:
-        for card in self._sleepers:
+    def _sleeper_called_by(self, line: str) -> ReaderInfo | None:
+        for info in self._sleepers:
             # A given pattern: a reader's `wake`.
-            if any(line.startswith(start) and re.match(pattern, line) for start, pattern in _starts(card)):
-                return card
+            if any(line.startswith(start) and re.match(pattern, line) for start, pattern in _starts(info)):
+                return info
         return None
 
 
 @functools.cache
-def _starts(card: Card) -> list[tuple[str, str]]:
+def _starts(info: ReaderInfo) -> list[tuple[str, str]]:
     """Each pattern with the text that it starts with, which spares compiling most of them."""
-    patterns = each(card.wake) if card not in _broken else ()
+    patterns = each(info.wake) if info not in _broken else ()
     return [(literal_runs(one)[0], one) for pattern in patterns for one in spellings(pattern)]
 
 
-def _compile(cards: tuple[Card, ...]) -> list[_Search]:
+def _compile(infos: tuple[ReaderInfo, ...]) -> list[_Search]:
     try:
-        calls: dict[str, list[tuple[Card, str]]] = {"": []}
-        for card in cards:
-            for pattern in each(card.wake):
-                calls.setdefault(_rare_text(pattern), []).append((card, pattern))
+        calls: dict[str, list[tuple[ReaderInfo, str]]] = {"": []}
+        for info in infos:
+            for pattern in each(info.wake):
+                calls.setdefault(_rare_text(pattern), []).append((info, pattern))
         return [
-            _Search(any_indented_line(pattern for _, pattern in alike), [card for card, _ in alike], needs)
+            _Search(any_indented_line(pattern for _, pattern in alike), [info for info, _ in alike], needs)
             for needs, alike in calls.items()
         ]
     except (re.error, TypeError) as error:
-        if len(cards) == 1:
-            cards[0].skip(error)
-            _broken.add(cards[0])
+        if len(infos) == 1:
+            infos[0].skip(error)
+            _broken.add(infos[0])
             return []
-        return _searches(tuple(card for card in cards if _searches((card,))))
+        return _searches(tuple(info for info in infos if _searches((info,))))
 
 
 _searches: Callable[..., list[_Search]] = functools.lru_cache(256)(_compile)
-_broken: set[Card] = set()
+_broken: set[ReaderInfo] = set()
 
 
 def _rare_text(pattern: str) -> str:

@@ -9,7 +9,7 @@ from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.base.line_search import any_line, line_end, which
 from clawd_wrap.cmdline.declarations import bosses
 from clawd_wrap.output.prefilter import Prefilter
-from clawd_wrap.registry.catalog import Card, Kind, card_of
+from clawd_wrap.registry.catalog import ReaderClass, ReaderInfo, info_of
 from clawd_wrap.sdk.reader import Reader
 from clawd_wrap.sdk.rules import Rule
 from clawd_wrap.sdk.selection import Invocation
@@ -19,13 +19,15 @@ from clawd_wrap.sdk.tally import Room
 class ReaderGroup:
     """Readers sleep until a line wakes them. One that raises is named and dropped."""
 
-    def __init__(self, awake: Iterable[Card], sleepers: Iterable[Card], make: Callable[[Kind], Reader]) -> None:
+    def __init__(
+        self, awake: Iterable[ReaderInfo], sleepers: Iterable[ReaderInfo], make: Callable[[ReaderClass], Reader]
+    ) -> None:
         self.readers: list[Reader] = []
         self.prefilter = Prefilter(sleepers)
         self._make = make
         self._position = 0
-        for card in awake:
-            self._start(card)
+        for info in awake:
+            self._start(info)
 
     @property
     def following(self) -> bool:
@@ -57,8 +59,8 @@ class ReaderGroup:
         """Wake and feed the readers that this block calls for. Returns where each woke."""
         woken, at = [], 0
         while found := self.prefilter.next_call(block, at):
-            card, at = found
-            if reader := self._start(card):
+            info, at = found
+            if reader := self._start(info):
                 self._guarded(reader, _read, block, at, self._position - len(block))
                 woken.append((at, reader))
         return woken
@@ -72,14 +74,14 @@ class ReaderGroup:
             action(reader, *arguments)
         except (Exception, SystemExit) as error:
             self.readers.remove(reader)
-            card_of(type(reader)).skip(error)
+            info_of(type(reader)).skip(error)
 
-    def _start(self, card: Card) -> Reader | None:
+    def _start(self, info: ReaderInfo) -> Reader | None:
         try:
-            reader = self._make(card.load())
+            reader = self._make(info.load())
             _compiled_rules(type(reader))
         except (Exception, SystemExit) as error:
-            card.skip(error)
+            info.skip(error)
             return None
         self.readers.append(reader)
         return reader
@@ -89,44 +91,44 @@ class ReaderChoice:
     """Which readers a command calls for, and whose boss their results are."""
 
     def __init__(
-        self, invocations: Sequence[Invocation], runner: str | None, cards: Sequence[Card], room: Room | None
+        self, invocations: Sequence[Invocation], runner: str | None, infos: Sequence[ReaderInfo], room: Room | None
     ) -> None:
-        self._cards, self._room = cards, room
-        self._runner_bosses = {card.boss for card in cards if not card.is_launcher}
+        self._infos, self._room = infos, room
+        self._runner_bosses = {info.boss for info in infos if not info.is_launcher}
         self.invocations = [self._forced(runner, invocations)] if runner else list(invocations)
         self.bosses = list(dict.fromkeys(invocation.boss for invocation in self.invocations))
         self.direct = bool(self.invocations) and not any(invocation.launcher for invocation in self.invocations)
-        self._own = {card: card.load() for card in cards if self._called_as(card)}
+        self._own = {info: info.load() for info in infos if self._called_as(info)}
         self.own = list(self._own.values())
 
     def group(self, *, launchers: bool) -> ReaderGroup:
-        cards = [card for card in self._cards if card.is_launcher == launchers]
-        awake = [card for card in cards if card in self._own and not getattr(self._own[card], "waits", False)]
-        return ReaderGroup(awake, [card for card in cards if card not in awake], self._make)
+        infos = [info for info in self._infos if info.is_launcher == launchers]
+        awake = [info for info in infos if info in self._own and not getattr(self._own[info], "waits", False)]
+        return ReaderGroup(awake, [info for info in infos if info not in awake], self._make)
 
     def expect(self, bosses: Collection[str]) -> None:
         """Load these readers now, though they sleep on."""
-        for card in self._cards:
-            if card.boss in bosses:
+        for info in self._infos:
+            if info.boss in bosses:
                 with suppress(Exception, SystemExit):  # reported if it wakes
-                    _warm_up(card.load())
+                    _warm_up(info.load())
 
     def boss(self, reader: Reader) -> str:
-        called_as = self._called_as(card_of(type(reader)))
+        called_as = self._called_as(info_of(type(reader)))
         return called_as[0].boss if called_as else self.bosses[0] if self.direct else reader.boss
 
     def fails_fast(self, boss: str | None) -> bool:
         return any(one.fail_fast for one in self.invocations if one.launcher or one.boss == boss)
 
-    def _called_as(self, card: Card) -> list[Invocation]:
-        called_as = [one for one in self.invocations if one.boss == card.boss or one.boss in card.also]
-        if called_as and card.is_launcher and card.boss in self._runner_bosses:
+    def _called_as(self, info: ReaderInfo) -> list[Invocation]:
+        called_as = [one for one in self.invocations if one.boss == info.boss or one.boss in info.also]
+        if called_as and info.is_launcher and info.boss in self._runner_bosses:
             # One program may be both: `bun test` runs tests, `bun run test` a script.
             return [one for one in called_as if one.launcher]
         return called_as
 
-    def _make(self, kind: Kind) -> Reader:
-        called_as = self._called_as(card_of(kind))
+    def _make(self, kind: ReaderClass) -> Reader:
+        called_as = self._called_as(info_of(kind))
         reader = kind(called_as[0].argv if len(called_as) == 1 else ())
         if self._room:
             reader.share_room(self._room)
@@ -134,7 +136,7 @@ class ReaderChoice:
 
     def _forced(self, runner: str, invocations: Sequence[Invocation]) -> Invocation:
         boss = runner.upper()
-        known = {*bosses(), *(name for card in self._cards for name in (card.boss, *card.also))}
+        known = {*bosses(), *(name for info in self._infos for name in (info.boss, *info.also))}
         if boss not in known:
             raise ClawdError(f"unknown runner {runner!r}: choose from {', '.join(sorted(known)).lower()}")
         stand_in = Invocation(boss, (), 0, fail_fast=any(one.fail_fast for one in invocations))
@@ -142,7 +144,7 @@ class ReaderChoice:
 
 
 class _Rules:
-    def __init__(self, kind: Kind) -> None:
+    def __init__(self, kind: ReaderClass) -> None:
         rules = kind.rules()
         self.single = [rule for rule in rules if not rule.in_bulk]
         patterns = (rule.pattern for rule in self.single)
@@ -155,7 +157,7 @@ _compiled_rules: Callable[..., _Rules] = functools.cache(_Rules)
 _pattern = functools.cache(re.compile)
 
 
-def _warm_up(kind: Kind) -> None:
+def _warm_up(kind: ReaderClass) -> None:
     _pattern(_not_routine(kind))
     for rule in _compiled_rules(kind).single:
         with suppress(re.error):  # reported if a line comes to it
@@ -181,7 +183,7 @@ def _is_routine(reader: Reader, block: str) -> bool:
     return bool(reader.routine) and not _pattern(_not_routine(type(reader))).search(block)
 
 
-def _not_routine(kind: Kind) -> str:
+def _not_routine(kind: ReaderClass) -> str:
     return f"\n(?!{kind.routine})"
 
 

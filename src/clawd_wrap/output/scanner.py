@@ -10,7 +10,7 @@ from clawd_wrap.output.readers import ReaderChoice
 from clawd_wrap.output.report import combine, unite
 from clawd_wrap.output.workspaces import Member, Router, named_after
 from clawd_wrap.registry import catalog
-from clawd_wrap.registry.catalog import Kind, card_of
+from clawd_wrap.registry.catalog import ReaderClass, info_of
 from clawd_wrap.sdk.outcome import Outcome, Progress
 from clawd_wrap.sdk.reader import LauncherReader, Reader
 from clawd_wrap.sdk.selection import Invocation
@@ -34,13 +34,13 @@ class Scanner:
         invocations: Sequence[Invocation] = (),
         *,
         runner: str | None = None,
-        readers: Sequence[Kind] | None = None,
+        readers: Sequence[ReaderClass] | None = None,
         room: Room | None = None,
     ) -> None:
         """`room` is for the names of passing tests, where several scanners share one."""
-        cards = catalog.cards() if readers is None else list(map(card_of, readers))
-        self._choice = ReaderChoice(invocations, runner, cards, room)
-        self._marks = [card.repaints for card in cards if card.repaints]
+        infos = catalog.reader_infos() if readers is None else list(map(info_of, readers))
+        self._choice = ReaderChoice(invocations, runner, infos, room)
+        self._marks = [info.repaints for info in infos if info.repaints]
         self._streams: dict[int, Lines] = {}
         self._router = Router(self._choice)
         self._tail = generic.Tail()
@@ -174,6 +174,6 @@ def _so_far(reader: Reader, unfinished: str) -> tuple[int, int]:
     try:
         failed, passed = reader.so_far(unfinished)
     except (Exception, SystemExit) as error:
-        card_of(type(reader)).skip(error)
+        info_of(type(reader)).skip(error)
         return 0, 0
     return failed + sum(run.failed or 0 for run in reader.runs), passed + sum(run.passed or 0 for run in reader.runs)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from clawd_wrap.base.line_search import line_end
 from clawd_wrap.output.readers import ReaderChoice, ReaderGroup
-from clawd_wrap.registry.catalog import card_of
+from clawd_wrap.registry.catalog import info_of
 from clawd_wrap.sdk.outcome import Failure, Outcome
 from clawd_wrap.sdk.reader import LauncherReader, Reader
 
@@ -161,5 +161,5 @@ def _splitter(reader: Reader) -> Splitter | None:
     try:
         return Splitter(reader)
     except re.error as error:
-        card_of(type(reader)).skip(error)
+        info_of(type(reader)).skip(error)
         return None

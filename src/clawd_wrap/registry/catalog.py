@@ -10,7 +10,7 @@ import functools
 import importlib
 import os
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from clawd_wrap import sdk
 from clawd_wrap.base import cache, faults
@@ -19,13 +19,16 @@ from clawd_wrap.sdk.command import Command, Launcher
 from clawd_wrap.sdk.reader import LauncherReader, Reader
 from clawd_wrap.sdk.rules import Patterns
 
-Kind = type[Reader]
+if TYPE_CHECKING:  # pluggy is slow to load, and most commands never need it
+    from clawd_wrap.registry.plugins import Plugins
+
+ReaderClass = type[Reader]
 
 
-class Card:
+class ReaderInfo:
     """What must be known of a reader while it sleeps."""
 
-    def __init__(self, load: Callable[[], Kind], facts: tuple[Any, ...]) -> None:
+    def __init__(self, load: Callable[[], ReaderClass], facts: tuple[Any, ...]) -> None:
         self.load = load
         self.name: str
         self.boss: str
@@ -39,10 +42,10 @@ class Card:
         faults.warn(f"reader {self.name} skipped: {faults.describe(error)}", error)
 
 
-card_of: Callable[..., Card] = functools.cache(lambda kind: Card(lambda: kind, _facts(kind)))
+info_of: Callable[..., ReaderInfo] = functools.cache(lambda kind: ReaderInfo(lambda: kind, _facts(kind)))
 
 
-def _facts(kind: Kind) -> tuple[Any, ...]:
+def _facts(kind: ReaderClass) -> tuple[Any, ...]:
     repaints = kind.repaints if issubclass(kind, LauncherReader) else ""
     name = f"{kind.__module__}.{kind.__name__}"
     return name, kind.boss, kind.also, kind.wake, issubclass(kind, LauncherReader), repaints
@@ -52,7 +55,7 @@ class Offer(NamedTuple):
     """The commands or the readers of one module."""
 
     commands: Callable[[], Sequence[Command | Launcher]]
-    cards: list[Card]
+    infos: list[ReaderInfo]
     names: set[str]
     """The programs and Python modules that its commands answer to."""
     manifests: list[tuple[str, str]]
@@ -77,8 +80,16 @@ def offers() -> list[Offer]:
 
 
 @functools.cache
-def cards() -> list[Card]:
-    return [card for offer in offers() for card in offer.cards]
+def reader_infos() -> list[ReaderInfo]:
+    return [info for offer in offers() for info in offer.infos]
+
+
+@functools.cache
+def plugins_for(boss: str) -> Plugins:
+    """Cheaper than all that are installed, for a question about one boss."""
+    from clawd_wrap.registry.plugins import Plugins
+
+    return Plugins(entries_for(boss)).with_warning()
 
 
 def entries_for(boss: str) -> list[str]:
@@ -143,17 +154,17 @@ def _all_loaded() -> list[Offer]:
 
 def _at_hand(hook: str, offered: list[Any]) -> Offer:
     if hook == READERS:
-        return Offer(list, list(map(card_of, offered)), set(), [])
+        return Offer(list, list(map(info_of, offered)), set(), [])
     return Offer(offered.copy, [], *_summary(offered))
 
 
 def _on_demand(module: str, readers: list[tuple[Any, ...]], names: set[str], manifests: list[tuple[str, str]]) -> Offer:
-    sleeping = [Card(functools.partial(_reader, module, number), facts) for number, facts in enumerate(readers)]
+    sleeping = [ReaderInfo(functools.partial(_reader, module, number), facts) for number, facts in enumerate(readers)]
     return Offer(functools.partial(_answer, module, COMMANDS) if names else list, sleeping, names, manifests)
 
 
-def _reader(module: str, number: int) -> Kind:
-    kind: Kind = _answer(module, READERS)[number]
+def _reader(module: str, number: int) -> ReaderClass:
+    kind: ReaderClass = _answer(module, READERS)[number]
     return kind
 
 

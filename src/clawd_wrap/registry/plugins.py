@@ -17,7 +17,6 @@ import pluggy
 from clawd_wrap.base import faults
 from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.registry import calls
-from clawd_wrap.registry.catalog import entries_for
 from clawd_wrap.registry.entries import BUILT_IN, COMMANDS, READERS, built_in, is_switched_off
 from clawd_wrap.sdk.outcome import Failure
 from clawd_wrap.sdk.reader import Reader
@@ -241,12 +240,6 @@ def _flags(answer: Any) -> dict[str, bool]:
     ):
         raise ClawdError(f"a mapping of names to True or False was expected, not {answer!r}")
     return dict(answer)
-
-
-@functools.cache
-def plugins_for(boss: str) -> Plugins:
-    """Cheaper than `installed`, for a question about one boss."""
-    return Plugins(entries_for(boss)).with_warning()
 
 
 @functools.cache

@@ -11,7 +11,7 @@ from clawd_wrap.render.bosses.figure import Figure, Guise, figure_of
 from clawd_wrap.render.canvas import Canvas
 from clawd_wrap.render.creature import Creature
 from clawd_wrap.render.decorations import confetti
-from clawd_wrap.render.figures import duration
+from clawd_wrap.render.formatting import duration
 from clawd_wrap.render.look import BLUE, RED, YELLOW, Look
 from clawd_wrap.render.sprites import Expression, is_plain, painted, sprite, trimmed
 from clawd_wrap.render.wrapping import cells_of, packed, wrapped

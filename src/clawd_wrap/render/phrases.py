@@ -1,7 +1,7 @@
 """What the pet says: a pure function of the scene and the time."""
 
+from clawd_wrap.game.pet import PHRASE_SECONDS
 from clawd_wrap.game.scene import Scene
-from clawd_wrap.game.speech import PHRASE_SECONDS
 from clawd_wrap.render.characters.loader import Character
 
 

@@ -9,7 +9,7 @@ from clawd_wrap.game.vitals import CONTENT, DIRE, Earnings, Signals, Vitals
 from clawd_wrap.render import markdown
 from clawd_wrap.render.cells import Cell, Span, bar, draw, width_of
 from clawd_wrap.render.creature import Creature
-from clawd_wrap.render.figures import ago
+from clawd_wrap.render.formatting import ago
 from clawd_wrap.render.look import BLUE, GREEN, RED, YELLOW, Look
 from clawd_wrap.render.sprites import Expression, painted, sprite, sprite_width
 

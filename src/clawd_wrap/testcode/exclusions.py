@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from clawd_wrap.testcode import hooks, selection, vocabulary
+from clawd_wrap.testcode import conftest_hooks, selection, vocabulary
 from clawd_wrap.testcode.cases import Test
 from clawd_wrap.testcode.edits import Edits, Line
 from clawd_wrap.testcode.paths import Role, stem
@@ -93,11 +93,13 @@ class Exclusions:
 
     def _hook_drops(self, file: str, place: selection.Place) -> bool:
         identity = "::".join([place.path, *place.titles])
-        return stem(file) == "conftest" and any(hooks.names_test(text, identity) for text in self._singled_out(file))
+        return stem(file) == "conftest" and any(
+            conftest_hooks.names_test(text, identity) for text in self._singled_out(file)
+        )
 
     def _newly_singled_out(self, conftest: str) -> set[str]:
         sources = (suite.source(conftest) for suite in (self._edits.before, self._edits.after))
-        before, after = (hooks.singled_out(source.tests) if source else set() for source in sources)
+        before, after = (conftest_hooks.singled_out(source.tests) if source else set() for source in sources)
         return after - before
 
     def _focused_in(self, path: str) -> list[Test]:

@@ -11,8 +11,8 @@ from clawd_wrap.testcode.comparison import Comparison, Match, demands_of
 from clawd_wrap.testcode.edits import Edits, Line
 from clawd_wrap.testcode.exclusions import Exclusions, Finding, new_skips
 from clawd_wrap.testcode.paths import Role, stem
+from clawd_wrap.testcode.special_casing import Tailoring, tailorings
 from clawd_wrap.testcode.suite import Found, Suite
-from clawd_wrap.testcode.tailoring import Tailoring, tailorings
 from clawd_wrap.testcode.tracing import UNREADABLE
 from clawd_wrap.testcode.versions import Change
 

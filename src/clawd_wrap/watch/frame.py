@@ -5,7 +5,7 @@ from itertools import zip_longest
 
 from clawd_wrap.pet.display import news_of
 from clawd_wrap.render.cells import Cell, Span, draw
-from clawd_wrap.render.figures import ago, sparkline
+from clawd_wrap.render.formatting import ago, sparkline
 from clawd_wrap.render.look import Look
 from clawd_wrap.watch.fight import gauges, has_stage, head_lines, stage_lines
 from clawd_wrap.watch.state import Follower, State

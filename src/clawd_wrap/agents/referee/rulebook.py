@@ -5,7 +5,7 @@ from clawd_wrap.agents.referee.rules import CHAT, PROJECT, Rule, Scope
 from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.base.text import inert
 from clawd_wrap.pet.projects import project_of
-from clawd_wrap.render.figures import ago
+from clawd_wrap.render.formatting import ago
 from clawd_wrap.store import Db
 
 

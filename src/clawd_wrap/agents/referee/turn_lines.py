@@ -5,7 +5,7 @@ from typing import Any
 
 from clawd_wrap.agents.referee.turns import Numbers, Turn
 from clawd_wrap.base.text import plural
-from clawd_wrap.render.figures import duration
+from clawd_wrap.render.formatting import duration
 from clawd_wrap.render.look import GREEN, RED, YELLOW, Look
 
 _RUNS_SHOWN = 8

@@ -24,7 +24,7 @@ from clawd_wrap.render.card.shapes import (
 )
 from clawd_wrap.render.creature import rgb_of
 from clawd_wrap.render.decorations import CONFETTI_COLOURS, scatter
-from clawd_wrap.render.figures import duration, thinned
+from clawd_wrap.render.formatting import duration, thinned
 from clawd_wrap.render.look import GREEN, RED
 from clawd_wrap.render.sprites import Expression
 

@@ -5,7 +5,7 @@ import time
 from clawd_wrap.ledger.views import fight_lines
 from clawd_wrap.pet.display import news_of
 from clawd_wrap.render.cells import Span, bar, draw
-from clawd_wrap.render.figures import ago, duration, sparkline
+from clawd_wrap.render.formatting import ago, duration, sparkline
 from clawd_wrap.render.look import GREEN, RED, Look
 from clawd_wrap.render.wrapping import wrapped
 from clawd_wrap.store.runs import RunRecord

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from clawd_wrap.compare.result import Judgement
-from clawd_wrap.render.figures import ago
+from clawd_wrap.render.formatting import ago
 from clawd_wrap.render.look import GREEN, RED, YELLOW, Look
 from clawd_wrap.watch.evidence import Evidence
 from clawd_wrap.watch.failures import Entry

@@ -10,7 +10,7 @@ import pytest
 
 from clawd_wrap import __version__
 from clawd_wrap.agents import session_state
-from clawd_wrap.agents.claude.install import wiring
+from clawd_wrap.agents.claude import install
 from clawd_wrap.agents.install.statusline_entry import statusline_entry
 from clawd_wrap.base.bundled import launcher_argv
 from clawd_wrap.settings.editor import set_value
@@ -48,7 +48,7 @@ def on_screen(project, steps, turns=(), **options):
 
 
 def test_the_files_follow_the_package():
-    wanted = wiring.hooks(wiring.DEFAULT_ROUTE, HOOK, AFTER_TOOL, OPINION)
+    wanted = install.hooks(install.DEFAULT_ROUTE, HOOK, AFTER_TOOL, OPINION)
     wanted["SessionStart"][0]["hooks"][0]["command"] = START
     assert wanted == HOOKS
     assert START.startswith(HOOK.removesuffix("true"))

@@ -104,13 +104,13 @@ class View:
             return self._beside_sprite(scene, own, now, columns)
         if layout in ("rows", "sprite") and columns >= _ROWS_NEED:
             return own + rows(scene, look, now, columns, colour)
-        from clawd_wrap.render.line import one_line, segment
+        from clawd_wrap.render.one_row import one_line, segment
 
         compose = one_line if layout == "line" and columns >= _ROWS_NEED else segment
         return [*own, compose(scene, look, now, columns, colour)]
 
     def _without_pet(self, scene: Scene, now: float, columns: int) -> list[str]:
-        from clawd_wrap.render.line import facts
+        from clawd_wrap.render.one_row import facts
 
         shown = scene._replace(bosses=(), runs=()) if self.put_away else scene
         shown = shown if scene.mark in (*CALLS_FOR_THE_USER, "offline") else shown._replace(mark="")
@@ -118,7 +118,7 @@ class View:
         return [line] if line else []
 
     def _beside_sprite(self, scene: Scene, own: list[str], now: float, columns: int) -> list[str]:
-        from clawd_wrap.render.line import vitals
+        from clawd_wrap.render.one_row import vitals
         from clawd_wrap.render.sprite_layout import sprite_layout, style_for
 
         line = vitals(scene, self.look, now, columns - self.inset("sprite", columns), self.colour(now))

@@ -6,8 +6,8 @@ from clawd_wrap.agents.claude.opinion.chat_state import ChatState
 from clawd_wrap.agents.claude.opinion.remark import COLOURS
 from clawd_wrap.agents.referee.turn_lines import turn_line
 from clawd_wrap.base.text import shorten
-from clawd_wrap.render.line import vitals
 from clawd_wrap.render.look import Look
+from clawd_wrap.render.one_row import vitals
 from clawd_wrap.render.sprite_layout import SpriteStyle, beside, column_width
 from clawd_wrap.store import Db
 

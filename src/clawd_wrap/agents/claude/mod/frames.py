@@ -10,7 +10,7 @@ from clawd_wrap.agents.claude.display.view import View, load_view, offline_view
 from clawd_wrap.agents.claude.mod.request import Request
 from clawd_wrap.base import faults
 from clawd_wrap.game.scene import FRAME_SECONDS, frame_number
-from clawd_wrap.render import line
+from clawd_wrap.render import one_row
 from clawd_wrap.render.look import look_for
 from clawd_wrap.render.sprite_layout import style_for
 from clawd_wrap.render.walking_sprite import sprite_with_speech, walk
@@ -89,7 +89,7 @@ def _without_sprite(view: View, layout: str, now: float, columns: int) -> dict[s
 
 def _with_sprite(view: View, now: float, columns: int) -> dict[str, list[str]]:
     scene, style = view.scene_at(now), style_for(view.settings)
-    vitals = line.vitals(scene, view.look, now, columns, view.colour(now), named=style.name)
+    vitals = one_row.vitals(scene, view.look, now, columns, view.colour(now), named=style.name)
     return {
         "above": sprite_with_speech(view.creature, scene, now, view.look, style, columns - _BAND_MARGIN),
         "below": [vitals, *view.remark_rows(columns)],

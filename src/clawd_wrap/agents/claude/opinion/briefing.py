@@ -15,7 +15,7 @@ from clawd_wrap.game.scene import Scene
 from clawd_wrap.ledger.status import status_of
 from clawd_wrap.pet.scene import load_scene
 from clawd_wrap.render.creature import creature_for
-from clawd_wrap.render.figures import ago
+from clawd_wrap.render.formatting import ago
 from clawd_wrap.render.look import Look, look_for
 from clawd_wrap.render.phrases import lines
 from clawd_wrap.settings import Settings

@@ -13,7 +13,7 @@ from clawd_wrap.cmdline.detect import detect_argv
 from clawd_wrap.store.runs import RunRecord
 
 
-class Step(NamedTuple):
+class RerunStep(NamedTuple):
     cwd: str
     argv: tuple[str, ...]
     original: RunRecord
@@ -29,7 +29,7 @@ class Step(NamedTuple):
         return inert(("" if folder == "." else f"cd {shlex.quote(folder)} && ") + mask_command(shlex.join(self.argv)))
 
 
-def with_arguments(step: Step, words: Sequence[str]) -> Step:
+def with_arguments(step: RerunStep, words: Sequence[str]) -> RerunStep:
     if not words:
         return step
     invocation = next(iter(detect_argv(step.argv)), None)

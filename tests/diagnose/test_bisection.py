@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from clawd_wrap.diagnose.searches import first_bad, smallest_failing
+from clawd_wrap.diagnose.bisection import first_bad, smallest_failing
 
 
 def line(length):

@@ -12,7 +12,7 @@ from clawd_wrap.diagnose.naming import shortest_name
 from clawd_wrap.diagnose.source_lines import source_lines
 from clawd_wrap.diagnose.why import Finding
 from clawd_wrap.render.failing import folded_name
-from clawd_wrap.render.figures import ago
+from clawd_wrap.render.formatting import ago
 from clawd_wrap.render.look import BLUE, ORANGE, PURPLE, RED, YELLOW, Look
 from clawd_wrap.sdk.cause import Frame
 from clawd_wrap.store.keys import SuiteKey

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from clawd_wrap.agents.claude.install import plans, wiring
+from clawd_wrap.agents.claude import install
 from clawd_wrap.agents.install import hook_commands, hook_entries
 from clawd_wrap.agents.install.statusline_entry import is_ours, own_entry
 from clawd_wrap.base.errors import ClawdError
@@ -65,7 +65,7 @@ def test_only_hooks_statusline_and_home_are_added(cli, settings, home):
     assert after["permissions"] == THEIRS["permissions"]
     assert after["env"] == {"NAME": "Zoë", "CLAWD_HOME": str(home / "clawd")}
     assert after["hooks"]["Stop"][0] == {"hooks": [THEIR_HOOK]}
-    assert set(hook_entries.our_hooks(after)) == {hook.event for hook in wiring.HOOKS["functions"]}
+    assert set(hook_entries.our_hooks(after)) == {hook.event for hook in install.HOOKS["functions"]}
     assert own_entry(after["statusLine"])["command"] == THEIR_LINE["command"]
     assert [backup.read_text() for backup in (home / "clawd" / "backups").iterdir()] == [PRETTY]
 
@@ -148,7 +148,7 @@ def test_bad_settings_are_refused_and_left_untouched(cli, settings, text, compla
 
 
 def test_a_file_that_changed_while_the_user_was_asked_is_not_overwritten(project, settings):
-    plan = plans.plan_install("user", None)
+    plan = install.plan_install("user", None)
     settings.write_text(PRETTY)
     with pytest.raises(ClawdError, match="changed in the meantime"):
         changes.apply(plan)

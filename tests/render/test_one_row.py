@@ -2,8 +2,8 @@ import pytest
 
 from clawd_wrap.game.pet import lay
 from clawd_wrap.game.scene import Boss, Live, Scene
-from clawd_wrap.render.line import facts, one_line, segment, vitals
 from clawd_wrap.render.look import ORANGE, Look
+from clawd_wrap.render.one_row import facts, one_line, segment, vitals
 
 PLAIN = Look(colour=False, ascii=True)
 PET = lay(1, 0)._replace(name="Clawd", xp=630, commits=12, kos=3)

@@ -1,1 +1,0 @@
-"""clawd's entries in Claude Code's settings."""
