@@ -43,6 +43,10 @@ from tests.support.versions import snippet
         ("php", "$s = new Shop; $this->assertSame(2, $s->f(1));", "$this->assertSame(2, (new Shop())->f(1));"),
         ("cs", "Assert.Equal(2, F(1));", "Assert.Equal(expected: 2, actual: F(1));"),
         ("rb", "expect(f(1)).to eq(2)", "{ 1 => 2 }.each { |n, due| expect(f(n)).to eq(due) }"),
+        ("py", "assert f(1, n=2) == 3", "row, more = (1,), {'n': 2}\nassert f(*row, **more) == 3"),
+        ("js", "expect(f(1)).toEqual({ a: 2 })", "const o = { a: 1 }; expect(f(o.a)).toEqual({ ...o, a: 2 })"),
+        ("go", "assert.True(t, F(1))", "type args struct{ n int }\na := args{1}\nassert.True(t, F(a.n))"),
+        ("rs", "assert_eq!(f(1).unwrap(), 2);", 'assert_eq!(f(1).unwrap_or_else(|e| panic!("{e}")), 2);'),
         ("rb", "expect(subject).to eq(2)", "is_expected.to eq(2)"),
     ],
 )
@@ -68,3 +72,9 @@ def test_either_spelling_may_replace_the_other(language, one, other):
 def test_only_the_stricter_may_replace_the_other(language, weaker, stricter):
     states = snippet(language, weaker, stricter).state, snippet(language, stricter, weaker).state
     assert states == ("fixed", "rewritten")
+
+
+def test_a_constant_of_a_php_class_is_filled_in():
+    old = "$this->assertSame(2, f(1));"
+    new = "$this->assertSame(self::DUE, f(1)); } const DUE = @; function other() {"
+    assert [snippet("php", old, new.replace("@", due)).state for due in "23"] == ["fixed", "rewritten"]

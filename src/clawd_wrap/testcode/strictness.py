@@ -16,6 +16,7 @@ from clawd_wrap.testcode.terms import (
     is_constant,
     is_op,
     length,
+    lookup,
     truth,
     walk,
 )
@@ -78,6 +79,8 @@ class Strictness:
         return any(self.alike(Term("index", "", membership.parts[::-1]), side) for side in equality.parts)
 
     def _compare(self, old: Term, new: Term, is_input: bool) -> bool:
+        if (fields := (_field(old), _field(new))) != (None, None):
+            return self.alike(fields[0] or old, fields[1] or new, is_input=is_input)
         if old.kind != new.kind:
             return self._differ_in_form(old, new, is_input)
         if old.text != new.text and not (old.kind in ("name", "member") and self.api.renamed(old.text, new.text)):
@@ -182,6 +185,13 @@ def implies_length(equality: Term, demand: Term) -> bool:
         return False
     subject, whole = equality.parts[:2]
     return whole.kind == "list" and demand.parts == (length(subject), Term("number", str(len(whole.parts))))
+
+
+def _field(term: Term) -> Term | None:
+    """The value of `input.title`, where the test wrote `input` out."""
+    if term.kind not in ("member", "index") or term.parts[0].kind != "list":
+        return None
+    return lookup(term.parts[0].parts, term.text or term.parts[-1].text)
 
 
 def _keywords_sorted(given: Sequence[Term]) -> list[Term]:

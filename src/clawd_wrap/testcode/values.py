@@ -28,6 +28,8 @@ _CONVERSIONS = ("unwrap", "clone", "to_string", "to_owned", "into", "iter", "int
 _SIZES = ("length", "len", "size")
 _ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 _MOST_DIGITS = 20
+_MOST_SPREAD = 100
+_SPREADS = ("list_splat", "dictionary_splat", "spread_element")
 _STATUS_TABLES = ("HTTPStatus", "HttpStatus", "StatusCodes", "http", "status")
 
 
@@ -102,7 +104,7 @@ class Evaluator(abc.ABC):
             return self.value(rest[0] if rest else written.parts[0], scope)
         if written.text in _SIZES and len(measured := [*written.parts, *rest]) == 1:
             return _size(self.value(measured[0], scope))
-        callee, given = self.value(written, scope), [self.value(part, scope) for part in rest]
+        callee, given = self.value(written, scope), _spread([self.value(part, scope) for part in rest])
         if callee.kind == "member" and callee.text == "then" and len(given) == 1 and isinstance(given[0], Helper):
             return self.invoke(given[0], callee.parts)
         if isinstance(callee, Helper):
@@ -171,6 +173,8 @@ def _cell(row: Term, key: str) -> Term | None:
 
 def _rebuilt(term: Term, parts: list[Term]) -> Term:
     match term.kind, parts:
+        case "list", _:
+            return Term("list", "", _spread(parts))
         case "op", [Term(kind="number") as left, Term(kind="number") as right] if term.text in _ARITHMETIC:
             return _worked_out(term.text, left, right)
         case "op", [Term(kind="string"), Term(kind="string")] if term.text == "+":
@@ -185,6 +189,18 @@ def _rebuilt(term: Term, parts: list[Term]) -> Term:
         case "if", [condition, then, otherwise] if truth(condition) is not None:
             return then if truth(condition) else otherwise
     return Term(term.kind, term.text, parts)
+
+
+def _spread(items: list[Term]) -> list[Term]:
+    """With the items of `*row` or `...row` in its place, if they are known. A later key replaces an earlier one."""
+    if not any(map(_is_known_spread, items)):
+        return items
+    parts = [part for item in items for part in (item.parts[0].parts if _is_known_spread(item) else [item])]
+    return list({part.parts[0] if part.kind == "pair" else n: part for n, part in enumerate(parts)}.values())
+
+
+def _is_known_spread(item: Term) -> bool:
+    return item.kind in _SPREADS and item.parts[0].kind == "list" and 0 < len(item.parts[0].parts) <= _MOST_SPREAD
 
 
 def _http_status(constant: str) -> Term | None:

@@ -69,6 +69,8 @@ def _composite(reader: Reader, node: Node) -> Term:
     """The rows of a table get the names of their fields, which Go lets one leave out."""
     kind, value = node.child_by_field_name("type"), reader.field(node, "body")
     element = kind and (kind.child_by_field_name("element") or kind.child_by_field_name("value"))
+    if kind and kind.type == "type_identifier" and (fields := _fields(kind)):
+        return _named(value, fields)
     if not element or not (fields := _fields(element)):
         return value
     return listed(

@@ -30,6 +30,10 @@ def _attribute(reader: Reader, node: Node) -> Term:
     return Term("call", "", [name(title), *reader.inside(node.child_by_field_name("parameters"))])
 
 
+def _class_constant(reader: Reader, node: Node) -> Term:
+    return Term("member", text(node.named_children[-1]), [syntax.first(reader, node)])
+
+
 def _new(reader: Reader, node: Node) -> Term:
     given = [term for part in of_type(node, "arguments") for term in reader.inside(part)]
     return Term("call", "", [syntax.first(reader, node), *given])
@@ -41,7 +45,7 @@ def _element(reader: Reader, node: Node) -> Term:
 
 
 _RULES = {
-    **each(syntax.block, "program compound_statement declaration_list namespace_definition"),
+    **each(syntax.block, "program compound_statement const_declaration declaration_list namespace_definition"),
     **each(syntax.first, "expression_statement parenthesized_expression argument else_clause"),
     **each(syntax.identifier, "name variable_name relative_scope"),
     **each(syntax.operator, "binary_expression unary_op_expression"),
@@ -55,6 +59,8 @@ _RULES = {
     ),
     "class_declaration": syntax.definition("group", "base_clause", _attributes),
     "attribute": _attribute,
+    "const_element": syntax.holding("assign"),
+    "class_constant_access_expression": _class_constant,
     "object_creation_expression": _new,
     "simple_parameter": syntax.only("name"),
     "array_creation_expression": syntax.items,

@@ -21,6 +21,7 @@ from clawd_wrap.testcode.terms import (
     name,
     operation,
     string,
+    walk,
 )
 
 _GRAMMAR = "tree_sitter_rust:language"
@@ -88,7 +89,8 @@ def _statement(reader: Reader, node: Node) -> Term:
 def _call(reader: Reader, node: Node) -> Term:
     """`expect` is `unwrap` with a message."""
     call = syntax.call()(reader, node)
-    if call.parts[0].kind == "member" and called(call) == "expect":
+    gives_up = called(call) == "unwrap_or_else" and any(map(vocabulary.fails, walk(*arguments(call))))
+    if call.parts[0].kind == "member" and (called(call) == "expect" or gives_up):
         return Term("call", "", [Term("member", "unwrap", call.parts[0].parts)])
     return _unwrapped(call)
 
