@@ -7,7 +7,7 @@ import pytest
 
 from clawd_wrap.base.environment import spool_folder
 from clawd_wrap.ledger.run import Run
-from clawd_wrap.ledger.spool import drain, spool
+from clawd_wrap.ledger.sandbox_spool import drain, spool
 from clawd_wrap.sdk.outcome import Failure, Outcome
 from clawd_wrap.store import reading, runs
 from tests.support.hooks import context, ledger, logged

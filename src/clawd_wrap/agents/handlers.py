@@ -193,7 +193,7 @@ def _count_interrupted_turn(session: Session, prompt: PromptSubmitted | None = N
 
 def _collect_sandboxed_runs(session: Session) -> None:
     for folder in filter(_has_files, session.sandbox_folders):
-        from clawd_wrap.ledger.spool import drain
+        from clawd_wrap.ledger.sandbox_spool import drain
 
         drain(folder, session.id, session.now)
 

@@ -11,7 +11,7 @@ from clawd_wrap.diagnose.rematch import Rematch, passed_since, plan_rematch, run
 from clawd_wrap.diagnose.repeat import Repeats, count_lines, round_mark
 from clawd_wrap.diagnose.replay import environment_for, was_run_here
 from clawd_wrap.diagnose.rerun_step import RerunStep, with_arguments
-from clawd_wrap.run.again import run_wrapped
+from clawd_wrap.run.spawn import run_wrapped
 
 _ARGUMENTS = "rematch arguments"
 _MOST_REPEATS = 1000

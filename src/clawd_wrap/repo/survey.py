@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from clawd_wrap.base import faults
 from clawd_wrap.base.errors import ClawdError
-from clawd_wrap.game.vitals import Signals, Vitals, mood_of, vitals_of
+from clawd_wrap.compare.suite import Suite
+from clawd_wrap.game.vitals import RECENT_RUNS, Signals, Vitals, mood_of, vitals_of
 from clawd_wrap.pet.projects import project_of, work_tree
 from clawd_wrap.repo import git_signals
 from clawd_wrap.repo.coverage import coverage
-from clawd_wrap.repo.ledger_signals import from_ledger
 from clawd_wrap.settings import Settings, load_settings
-from clawd_wrap.store import StoreError, reading, suites
+from clawd_wrap.store import Db, StoreError, reading, run_index, suites
 from clawd_wrap.worktree import git
 
 
@@ -76,3 +76,25 @@ def _workflows(tree: str, settings: Settings) -> tuple[bool | None, str]:
         problem = f"no workflow status: {error}"
         faults.log(problem)
         return None, problem
+
+
+def from_ledger(db: Db, project: str) -> Signals:
+    """What the ledger knows about the project's tests."""
+    stored = (suites.load(db, key).suite for key in suites.keys_in(db, project))
+    tried = [suite for suite in stored if suite.attempts]
+    if not tried:
+        return Signals()
+    sizes = list(map(_size, tried))
+    greens = run_index.decided(db, project, limit=RECENT_RUNS).values()
+    return Signals(
+        failing=sum(suite.hp for suite in tried),
+        unloaded=sum(len(suite.unloaded) for suite in tried),
+        tests=sum(sizes) if all(sizes) else None,
+        recent_runs=len(greens),
+        recent_green=sum(greens),
+    )
+
+
+def _size(suite: Suite) -> int:
+    """By its widest run, since the latest may have picked a single test."""
+    return max(attempt.ran or 0 for attempt in suite.attempts.values())

@@ -4,6 +4,7 @@ import os
 import shlex
 import signal
 import time
+from contextlib import suppress
 
 from clawd_wrap.agents.calling_session import calling_session
 from clawd_wrap.agents.catch_up import catch_up
@@ -19,26 +20,27 @@ from clawd_wrap.ledger.logs import RunLog
 from clawd_wrap.ledger.places import locate
 from clawd_wrap.ledger.recording import enter, unrecorded
 from clawd_wrap.ledger.run import Run
-from clawd_wrap.ledger.spool import spool
+from clawd_wrap.ledger.sandbox_spool import spool
 from clawd_wrap.ledger.upkeep import prune_later_if_due
 from clawd_wrap.ledger.variables import capture
 from clawd_wrap.ledger.waiting import keep_for_later
 from clawd_wrap.output.scanner import Scanner
 from clawd_wrap.run.cycles import Cycle
-from clawd_wrap.run.expectation import recent_bosses
 from clawd_wrap.run.options import Options
 from clawd_wrap.run.progress import ProgressWriter
 from clawd_wrap.run.report_file import write_report
 from clawd_wrap.run.summary import print_summary
 from clawd_wrap.sdk.outcome import Outcome, Progress
 from clawd_wrap.settings import load_settings
-from clawd_wrap.store import StoreError, StoreRebuiltError, writing
+from clawd_wrap.store import StoreError, StoreRebuiltError, reading, writing
 from clawd_wrap.store.masking import masked_outcome
-from clawd_wrap.store.runs import RunRecord
+from clawd_wrap.store.runs import RunRecord, latest
 from clawd_wrap.worktree.position import Position, position_at
 
 _STORE_PATIENCE = 3
 _RECORDING_SECONDS = 120
+
+_RECENT_RUNS = 3
 
 
 class Recorder:
@@ -159,3 +161,11 @@ def _unless_killed(outcome: Outcome, exit_code: int) -> Outcome:
     """A command that a signal ended may have had more to run than the summary that it printed."""
     killed = exit_code > 128 and outcome.verdict == "passed"
     return outcome._replace(verdict="crashed", complete=False) if killed else outcome
+
+
+def recent_bosses(folder: str, launcher: str) -> set[str]:
+    """The runners that a launcher is likely to start, so that their readers can be loaded while it runs."""
+    # A store that cannot be used is reported once, when the run is recorded.
+    with suppress(StoreError), reading(patience=0.05) as db:
+        return {run.boss for run in latest(db, locate(folder, launcher).project, _RECENT_RUNS)}
+    return set()

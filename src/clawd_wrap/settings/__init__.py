@@ -8,7 +8,7 @@ from typing import Any
 from clawd_wrap.base.cache import file_stamp, remember
 from clawd_wrap.base.folders import config_path
 
-CATALOG = os.path.join(os.path.dirname(__file__), "catalog")
+_CATALOG = os.path.join(os.path.dirname(__file__), "catalog")
 
 
 class Settings:
@@ -37,7 +37,7 @@ def settings_path() -> str:
 
 def load_settings() -> Settings:
     path = settings_path()
-    stamp = (path, file_stamp(path), os.path.islink(path), os.access(path, os.R_OK), file_stamp(CATALOG))
+    stamp = (path, file_stamp(path), os.path.islink(path), os.access(path, os.R_OK), file_stamp(_CATALOG))
     return Settings(*remember("settings", stamp, lambda: _read(path)))
 
 

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from clawd_wrap.base.errors import ClawdError
-from clawd_wrap.settings import CATALOG
 
+_CATALOG = Path(__file__).with_name("catalog")
 _KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text", list: "a list", dict: "a table"}
 
 
@@ -55,7 +55,7 @@ def spell(value: object) -> str:
 
 @functools.cache
 def catalog() -> dict[str, Setting]:
-    areas = sorted(Path(CATALOG).glob("*.toml"), key=lambda path: (path.stem != "core", path.stem))
+    areas = sorted(_CATALOG.glob("*.toml"), key=lambda path: (path.stem != "core", path.stem))
     tables = (tomllib.loads(path.read_text(encoding="utf-8")) for path in areas)
     return {key: Setting(key, **fields) for table in tables for key, fields in table.items()}
 

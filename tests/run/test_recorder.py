@@ -1,4 +1,4 @@
-from clawd_wrap.run.expectation import recent_bosses
+from clawd_wrap.run.recorder import recent_bosses
 
 
 def test_a_launcher_is_expected_to_start_what_ran_here_last(clawd, project):
