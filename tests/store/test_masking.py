@@ -1,11 +1,13 @@
 from clawd_wrap.agents.referee import rules
 from clawd_wrap.ledger.export import export
 from clawd_wrap.ledger.logs import RunLog, read_reports
+from clawd_wrap.ledger.snapshots import snapshot_now
 from clawd_wrap.sdk.cause import Cause
 from clawd_wrap.sdk.outcome import Failure
 from clawd_wrap.sdk.selection import Selection
 from clawd_wrap.settings import load_settings
 from clawd_wrap.store import writing
+from clawd_wrap.worktree.position import location_of
 from tests.support.fights import enter, outcome
 
 ARGV = ("pytest", "--password", "hunter22")
@@ -39,3 +41,11 @@ def test_a_store_in_ci_keeps_no_arguments_that_hold_a_secret(project, monkeypatc
     monkeypatch.setenv("CI", "true")
     assert enter(project, outcome("a.py::t"), command=" ".join(ARGV), argv=ARGV).argv == ()
     assert enter(project, outcome("a.py::t"), command="pytest", argv=("pytest",)).argv == ("pytest",)
+
+
+def test_the_commands_secret_is_not_in_a_rewritten_tests_lines(project):
+    for value, result in (("other", outcome("test_a.py::test_a")), ("hunter22", outcome(passed=1))):
+        (project / "test_a.py").write_text(f"def test_a():\n    assert word() == '{value}'\n")
+        run = enter(project, result, command=" ".join(ARGV), snapshot=snapshot_now(location_of(str(project)), 60))
+    ((_, judgement),) = run.result.judgements
+    assert judgement.lines[-1].text.strip() == "assert word() == '[redacted]'"
