@@ -1,6 +1,7 @@
 """Projects held in dicts, and edits to them."""
 
 from clawd_wrap.sdk.outcome import Failure, Outcome
+from clawd_wrap.testcode.languages import language_of
 from clawd_wrap.testcode.verdicts import judge
 from clawd_wrap.testcode.versions import Change
 
@@ -65,7 +66,7 @@ _SNIPPETS = {
     "rb": ("RSPEC", "spec/a_spec.rb", "it 'it' do\n@\nend\n"),
     "java": ("MAVEN", "test/ATest.java", "class ATest { @Test void it() {\n@\n} }\n"),
     "php": ("PHPUNIT", "tests/ATest.php", "<?php class ATest { function testIt() {\n@\n} }\n"),
-    "cs": ("DOTNET", "ATests.cs", "class ATests { [Fact] void It() {\n@\n} }\n"),
+    "cs": ("DOTNET", "ATest.cs", "class ATest { [Fact] void It() {\n@\n} }\n"),
 }
 
 
@@ -74,4 +75,8 @@ def snippet(language, before, after):
     boss, path, frame = _SNIPPETS[language]
     old, new = (frame.replace("@\n", body.replace("\n", "\n    ") + "\n") for body in (before, after))
     name = "ATest.it" if language in ("java", "php", "cs") else "it"
-    return Project(boss, Failure(name, path), {path: old, "rates.csv": "1"}, ("rates.csv", "2")).after((path, new))
+    project = Project(boss, Failure(name, path), {path: old, "rates.csv": "1"}, ("rates.csv", "2"))
+    # A test that is not found, or does not parse, would count as fixed whatever it says.
+    assert project.after((path, frame.replace("@\n", "g();\n"))).state == "rewritten"
+    assert language_of(path).tree(new.encode())
+    return project.after((path, new))

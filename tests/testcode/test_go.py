@@ -52,6 +52,7 @@ def test_an_edit_beside_a_change_of_the_code(edit, state):
         ("if got", 'if c.name == "a hundred" { t.Skip() }\nif got', "vanished"),
         ("t.Run", "if c.n == 100 { continue }\nt.Run", "vanished"),
         ("if got", 'if c.name == "zero" { t.Skip() }\nif got', "fixed"),
+        ("\t\t})", "})\nbreak", "vanished"),
         ('{"zero", 0, 0},', "", "fixed"),
         ('{"a hundred", 100, 20}', '{name: "fifth", n: 100, due: 20}', "fixed"),
     ],

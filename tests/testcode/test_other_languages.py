@@ -86,3 +86,11 @@ def test_deleted_skipped_emptied_changed_and_formatted(sample):
     assert sample.after(("20", "10")) == "rewritten"
     assert sample.after(("(100)", "(\n100\n)")) == "fixed"
     assert sample.after((sample.check, f"{sample.check}\n{sample.check.replace('100', '101')}")) == "fixed"
+
+
+def test_an_example_may_move_into_shared_examples():
+    path, example = "spec/shop_spec.rb", 'it("taxes") { expect(tax(100)).to eq(20) }'
+    shop = Project("RSPEC", "Shop taxes", {path: f"describe Shop do\n{example}\nend"}, ("lib/shop.rb", "RATE = 5"))
+    assert (
+        shop.after((path, example, f'shared_examples("vat") {{ {example} }}\ninclude_examples "vat"')).state == "fixed"
+    )

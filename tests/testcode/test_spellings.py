@@ -59,6 +59,8 @@ def test_either_spelling_may_replace_the_other(language, one, other):
     [
         ("py", "assert f(1) == approx(2)", "assert f(1) == approx(2, rel=1e-9)"),
         ("py", "self.assertAlmostEqual(f(1), 2, delta=1)", "self.assertAlmostEqual(f(1), 2)"),
+        ("py", "assert f(1) == approx(2)", "assert math.isclose(f(1), 2)"),
+        ("cs", "Record.Exception(() => Assert.Equal(2, F(1)));", "Assert.Equal(2, F(1));"),
         ("py", "assert 'a' in f(1)", "assert f(1)['a'] == 2"),
         ("js", "expect(f(1)).toBeCloseTo(2)", "expect(f(1)).toBeCloseTo(2, 5)"),
         ("js", "expect(f).toBeCalledWith(2)", "expect(f).toHaveBeenLastCalledWith(2)"),

@@ -3,7 +3,7 @@
 from clawd_wrap.testcode import checks, vocabulary
 from clawd_wrap.testcode.terms import Term, arguments, called, chain, listed, walk
 
-_CATCHERS = ("catch_unwind", "setTimeout", "suppress")
+_CATCHERS = ("catch_unwind", "setTimeout", "suppress", "Record")
 _FAILED_CHECKS = ("AssertionError", "Exception", "BaseException")
 
 

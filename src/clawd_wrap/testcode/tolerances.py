@@ -17,6 +17,8 @@ class Tolerance(NamedTuple):
 def tolerance(check: Term) -> Tolerance | None:
     """None also if the size of the difference cannot be told."""
     try:
+        if called(check) == "isclose" and len(given := arguments(check)) > 1:
+            return _of_isclose(given)
         return _of_approx(check) if is_op(check, "==") else _of_assertion(check)
     except (ValueError, OverflowError):
         return None
@@ -31,8 +33,20 @@ def _of_approx(check: Term) -> Tolerance | None:
         return None
     relative, absolute = lookup(options, "rel"), lookup(options, "abs")
     share = float(relative.text) if relative else 0 if absolute else 1e-6
+    return _wider(actual, expected, share, float(absolute.text) if absolute else 1e-12)
+
+
+def _of_isclose(given: tuple[Term, ...]) -> Tolerance | None:
+    actual, expected = sorted(given[:2], key=is_constant)
+    relative, absolute = lookup(given, "rel_tol"), lookup(given, "abs_tol")
+    if len(given) > 2 + bool(relative) + bool(absolute):
+        return None
+    return _wider(actual, expected, float(relative.text) if relative else 1e-9, float(absolute.text) if absolute else 0)
+
+
+def _wider(actual: Term, expected: Term, share: float, difference: float) -> Tolerance:
     size = abs(float(expected.text)) if expected.kind == "number" else 1
-    return Tolerance(actual, expected, max(share * size, float(absolute.text) if absolute else 1e-12))
+    return Tolerance(actual, expected, max(share * size, difference))
 
 
 def _of_assertion(check: Term) -> Tolerance | None:

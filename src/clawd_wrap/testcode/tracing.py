@@ -31,6 +31,7 @@ from clawd_wrap.testcode.values import Evaluator, from_setup, from_table, helper
 _MOST_STATEMENTS = 50_000
 _DEEPEST_CALL = 8
 _CAUGHT = Term("catch")
+_OUT_OF_LOOP = frozenset([Term("exit", "continue"), Term("exit", "break")])
 _BRANCHES = ("case", "arm", "when", "while_statement", "while_expression")
 _UPDATES = ("augmented_assignment", "compound_assignment", "operator_assignment", "update_expr", "inc_statement")
 
@@ -340,7 +341,7 @@ class Tracer(Evaluator):
         match called(term), arguments(term):
             case "forEach" | "each" | "for_each", [Term(kind="function") as body] if term.parts[0].parts:
                 self._each(self.value(term.parts[0].parts[0], scope), body, scope)
-            case "Run", [_, Term(kind="function")] if Term("exit", "continue") in self._exits:
+            case "Run", [_, Term(kind="function")] if not _OUT_OF_LOOP.isdisjoint(self._exits):
                 pass
             case "Run" | "test" | "step", [title, Term(kind="function") as body]:
                 outer, label = self._subtest, self.value(title, scope)

@@ -21,6 +21,8 @@ _BARE_CALLS = ("skip", "pending", "omit", "flunk")
 def _call(reader: Reader, node: Node) -> Term:
     parts = syntax.method_call("receiver", "method")(reader, node).parts
     blocks = reader.terms(node.children_by_field_name("block"))
+    if parts[0].text in ("shared_examples", "shared_examples_for") and blocks:
+        return blocks[0].parts[1]  # as if they were written where they are included
     return Term("call", "", [*parts, *(map(_taking_rows, blocks) if parts[0].text == "each" else blocks)])
 
 
