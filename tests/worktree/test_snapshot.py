@@ -272,6 +272,14 @@ def test_a_run_seen_afterwards(repo):
     assert written_since(repo.location, start, seconds=60) == {"shop.py"}
 
 
+def test_a_runs_cache_does_not_make_an_earlier_removal_look_late(repo):
+    repo.commit({"old.py": ""})
+    (repo.path / "old.py").unlink()
+    start = repo.now()
+    repo.write({"__pycache__/shop.pyc": "x"})
+    assert repo.files(snapshot_since(repo.location, start, seconds=60) or "none") == SHOP
+
+
 def test_a_small_project_is_waited_for(repo, monkeypatch):
     monkeypatch.setattr("clawd_wrap.worktree.snapshot._PATIENCE_IF_SMALL", 60)
     assert repo.files(BackgroundSnapshot(repo.location, time.time()).result(0) or "none") == SHOP

@@ -25,7 +25,9 @@ _PATIENCE = 0.2
 _PATIENCE_IF_SMALL = 3
 _SMALL_FILES = 5000
 _SMALL_INDEX_BYTES = 100 * _SMALL_FILES
-_SMALL_UNTRACKED_BYTES = 20 << 20
+_SMALL_UNTRACKED_FILES = 300
+_SMALL_UNTRACKED_BYTES = 2 << 20
+_CLOCK_STEP = 0.005
 
 
 def take_snapshot(location: Location, run_times: RunTimes = (), *, seconds: float = 2) -> str | None:
@@ -88,6 +90,7 @@ class BackgroundSnapshot:
 
     def _weigh(self, files: ProjectFiles) -> None:
         root, many = os.fsencode(self._location.top), len(files.tracked) + len(files.untracked) > _SMALL_FILES
+        many = many or len(files.untracked) > _SMALL_UNTRACKED_FILES
         if many or sum(_size(b"%s/%s" % (root, path)) for path in files.untracked) > _SMALL_UNTRACKED_BYTES:
             self._done_or_large.set()
 
@@ -160,8 +163,17 @@ def _written_since(location: Location, files: ProjectFiles, moment: float, run_t
 
 
 def _changed_at(path: bytes) -> float:
-    """Only its folder tells when a file was removed."""
     try:
         return os.lstat(path).st_ctime
     except (FileNotFoundError, NotADirectoryError):
-        return _changed_at(os.path.dirname(path))
+        return _last_removal_from(os.path.dirname(path))
+
+
+def _last_removal_from(folder: bytes) -> float:
+    """Only its folder tells when a file was removed, and not if the last change there added something, as a cache."""
+    if not os.path.isdir(folder):
+        return _changed_at(folder)
+    changed_at = os.lstat(folder).st_ctime
+    with os.scandir(folder) as entries:
+        added = (entry for entry in entries if entry.name != b".git")
+        return 0 if any(_changed_at(entry.path) >= changed_at - _CLOCK_STEP for entry in added) else changed_at
