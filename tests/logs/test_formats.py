@@ -74,3 +74,9 @@ def test_the_size_of_the_chunks_does_not_matter(wrap, size, monkeypatch):
     monkeypatch.setattr(unpacking, "CHUNK", size)
     assert ci_logs.scan(log) == whole
     assert [(run.call.line, run.outcome.failed, run.outcome.exit) for run in whole] == [("npx vitest run", 5, 1)]
+
+
+def test_a_status_is_read_from_a_line_that_was_painted_whole():
+    lines = ci_logs.github("pytest -q", b"3 passed in 0.02s\n", 1).split(b"\n")
+    painted = [b"\x1b[31m%s\x1b[0m" % line if b"##[error]" in line else line for line in lines]
+    assert outcome_of(b"\n".join(painted)).verdict == "crashed"

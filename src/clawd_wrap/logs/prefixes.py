@@ -71,8 +71,8 @@ _GITLAB = line_start(rf"{_INSTANT} [0-9a-f][0-9a-f][OE](?:[ +]|$)")
 # Stream 00 is the runner's own, whose pieces never belong to a line of the script.
 _GITLAB_CONTINUATION = line_start(r"\S{20,35}+ (?!00)[0-9a-f][0-9a-f][OE]\+")
 _JENKINS = line_start(rf"\[{_INSTANT}\](?: |$)"), line_start(rf"{_CLOCK}(?>(?:\.\d\d\d)?)(?:  ?|$)")
-# The first branch is the form of GitHub and Azure, which `re` matches faster.
-_ISO = line_start(rf"[-0-9]{{10}}T[0-9:.]{{16}}Z |{_INSTANT}(?: |$)")
+# The first branch is the form of GitHub and Azure, which `re` matches faster. A viewer may paint a whole line.
+_ISO = line_start(rf"[-0-9]{{10}}T[0-9:.]{{16}}Z |{COLOURS}{_INSTANT}(?: |$)")
 _STAMPS = (_GITLAB, _ISO, *_JENKINS, line_start(rf"\[{_CLOCK}(?>(?:\.\d++)?)\](?: |$)"))
 _JENKINS_NOTE = re.compile(rb"\x1b\[8mha:[\w+/=]*+\x1b\[0m")
 _JENKINS_OPENING = line_start(r"Started by |\[Pipeline\] ")
