@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from clawd_wrap.testcode.cases import Test
+from clawd_wrap.testcode.code_under_test import ApiChange, Interface
 from clawd_wrap.testcode.edits import Edits
 from clawd_wrap.testcode.paths import Role
 from clawd_wrap.testcode.scopes import Step
 from clawd_wrap.testcode.strictness import Strictness, implies_length
-from clawd_wrap.testcode.subject import ApiChange, Interface
 from clawd_wrap.testcode.tampering import Tampering
 from clawd_wrap.testcode.terms import Term, called, is_constant, negation, truth, walk
 

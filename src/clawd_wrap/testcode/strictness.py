@@ -5,7 +5,7 @@ import operator
 from collections.abc import Sequence
 
 from clawd_wrap.testcode import vocabulary
-from clawd_wrap.testcode.subject import ApiChange
+from clawd_wrap.testcode.code_under_test import ApiChange
 from clawd_wrap.testcode.terms import (
     FALSE,
     FROM_SETUP,
