@@ -14,6 +14,7 @@ NAMES_SHOWN = 50
 _NAME_LENGTH = 300
 _CAUSES_SHOWN = 20
 _NAMES_OF_A_CAUSE = 10
+_NOT_COMPARED = "Whether these tests were rewritten is unknown: there is no snapshot of the code that failed."
 _IN_DATA = {"%": "%25", "\r": "%0D", "\n": "%0A"}
 _DATA = str.maketrans(_IN_DATA)
 _PROPERTY = str.maketrans(_IN_DATA | {":": "%3A", ",": "%2C"})
@@ -38,6 +39,7 @@ def job_summary(outcome: Outcome, result: Result, *, creature: bool) -> str:
         _listed("Does not load", some_tests([name or "the suite" for name in result.unloaded])),
         _listed("Rewritten: they pass, but the tests changed", result.rewritten),
         _listed("Fixed since the last run", result.fixed),
+        _NOT_COMPARED if result.fixed and not result.compared else "",
         _listed("Vanished: deleted or skipped", result.vanished),
         _failing(outcome),
         _listed("Flaky", Tests(result.flaky, len(result.flaky))),
