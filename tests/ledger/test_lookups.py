@@ -5,7 +5,7 @@ import pytest
 from clawd_wrap.agents.news import facts_of
 from clawd_wrap.render.github_actions import job_summary
 from clawd_wrap.sdk.selection import Selection
-from tests.support.fights import ask, enter_now, known_suite, outcome
+from tests.support.fights import ask, enter_now, enter_run, known_suite, outcome, run_now
 
 NAME = "test_shop.py::test_tax"
 TEST = "from shop import tax\n\n\ndef test_tax():\n    assert tax(100) == 20\n"
