@@ -79,7 +79,7 @@ def test_the_runner_says_what_a_filter_picks(project, red):
 
 
 def test_the_job_summary_says_when_it_cannot_tell_a_fix_from_a_rewrite(project):
-    for result in (outcome("test_a.py::test_x"), outcome(passed=1)):
+    for result in (outcome("test_a.py::test_x", passed=0), outcome(passed=1)):
         run = enter_run(run_now(project, result)._replace(snapshot=None))
     assert "were rewritten is unknown" in job_summary(run.outcome, run.result, creature=True)
     assert "unknown" not in job_summary(run.outcome, run.result._replace(compared=True), creature=True)
