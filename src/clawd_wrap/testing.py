@@ -1,6 +1,12 @@
 """Checks readers against recorded runs, for use in a plugin's tests.
 
-A recording is NAME.out, the bytes that a command printed, beside NAME.json, the truth about them.
+A recording is NAME.out, the bytes that a command printed, beside NAME.json, the truth about them:
+
+    command, exit   the command line and its exit status
+    boss            a list of the bosses that would be right
+    verdict         "failed", "passed", "crashed" or "empty"
+    failed, passed  the counts; `passed` is null if the output does not say
+    failing         a part of each failing test's name
 """
 
 import json

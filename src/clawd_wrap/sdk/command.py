@@ -38,6 +38,7 @@ class Arguments:
 
     @classmethod
     def of(cls, command: "Command", invocation: Invocation) -> "Arguments":
+        """The runner's own arguments in `invocation`, without its launchers."""
         return cls(command, invocation.argv[invocation.arguments_at :])
 
     @property
@@ -91,9 +92,11 @@ class Arguments:
         )
 
     def has(self, *names: str) -> bool:
+        """Whether any of these options is given."""
         return bool(self._named(names))
 
     def values(self, *names: str) -> list[str]:
+        """The values of these options, in order."""
         return [token.value for token in self._named(names) if token.value is not None]
 
     def split_at_operand(self) -> tuple["Arguments", tuple[str, ...]]:
@@ -203,10 +206,11 @@ class Command(NamedTuple):
     """A command that runs tests."""
 
     boss: str
+    """The name of the boss that its failures summon, in capitals."""
     programs: str
     """Its names, without a folder."""
     example: str = ""
-    """A usual command line, for the table of runners."""
+    """A usual command line, for the table of runners. Each built-in boss has exactly one."""
     modules: str = ""
     """Its names after `python -m`."""
     locations: str = ""
@@ -288,6 +292,7 @@ class Launcher(NamedTuple):
     """A program that starts the command in its arguments, such as `uv run` or `timeout 60`."""
 
     programs: str
+    """Its names, without a folder."""
     verbs: tuple[str, ...] = ("",)
     """The operands that make it start a command; "" if none is needed.
 

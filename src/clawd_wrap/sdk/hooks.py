@@ -1,4 +1,8 @@
-"""The hooks that a plugin may implement."""
+"""The hooks that a plugin may implement.
+
+A wrapper of `clawd_commands` or `clawd_readers` gets and returns a list of lists, one for each implementation, and
+makes every run load all the built-in runners. A wrapper that fails is skipped, and the others' answer stands.
+"""
 
 from __future__ import annotations
 
@@ -31,7 +35,11 @@ class Hooks:
 
     @hookspec(firstresult=True)
     def clawd_rematch(self, boss: str, invocation: Invocation, failures: Sequence[Failure]) -> list[list[str]] | None:
-        """Commands that rerun only `failures`, through the launcher of `invocation`; None for another's boss."""
+        """Commands that rerun only `failures`, through the launcher of `invocation`; None for another's boss.
+
+        Each is a list of arguments that starts with `invocation.argv[: invocation.arguments_at]`. Make it name its
+        passing tests, which proves that they ran. Return None, too, for a launcher that may not pass arguments on.
+        """
         raise NotImplementedError
 
     @hookspec(firstresult=True)

@@ -1,4 +1,4 @@
-"""The base of every reader of test output. docs/plugins.md is its manual."""
+"""The base of every reader of test output. docs/plugins.md has an example, and points here for the details."""
 
 import re
 from collections import deque
@@ -14,35 +14,55 @@ _DECLARED = ("start", "summary", "failure", "passing", "skipping", "empty", "cra
 
 
 class Reader:
-    """Reads one output format. Declare patterns for a simple one; add `@on` methods for the rest.
+    r"""Reads one output format. Declare patterns for a simple one; add `@on` methods for the rest.
 
-    A pattern matches from column 0 of one line that has no colour, and must not be able to match a newline.
+    A pattern is a string, or a tuple of them. It matches from column 0 of one line that has no colour, and must not
+    be able to match a newline: write ` +` and `[^:\n]`, not `\s+` and `[^:]`. Only the first that matches a line is
+    used: `@on` methods in their written order, then the attributes in the order below. Override `read_summary`,
+    `read_failure` and so on to change what an attribute does. A redrawn line arrives once for each drawing.
+
+    Under a command that calls the runner directly, once this reader knows the output, other formats are only text.
+    A reader that was woken counts only if its run started, finished, was empty or crashed.
     """
 
     boss: ClassVar[str]
+    """The boss of this format."""
     also: ClassVar[tuple[str, ...]] = ()
     """Other bosses whose commands print this format, and keep their own name."""
     outranks: ClassVar[tuple[str, ...]] = ()
     """Bosses whose output this runner echoes: their readers are ignored when this one has a result."""
     wake: ClassVar[Patterns] = ()
-    """Starts of lines, after any indentation, from which to read when the command is not known to be this runner."""
+    """Starts of lines, after any indentation, from which to read when the command is not known to be this runner.
+
+    Cover the first line that the reader needs. Begin each with a literal, a set or digits and a space, and put
+    alternatives in the tuple, since all readers' patterns are joined into one search.
+    """
     silent_pass: ClassVar[bool] = False
     """A passing run may print no summary."""
 
     start: ClassVar[Patterns] = ()
-    """The line that opens a run."""
+    """The line that opens a run; after a finished run, it opens the next."""
     summary: ClassVar[Patterns] = ()
-    """Groups `failed`, `passed`, `skipped` and `total`; `failed_errors` and the like are added to theirs."""
+    """Groups `failed`, `passed`, `skipped` and `total`; `failed_errors` and the like are added to theirs.
+
+    `total` gives whichever of passed and failed has no group.
+    """
     summaries: ClassVar[Literal["last", "sum"]] = "last"
+    """Whether a run's last summary stands, or all of them add up."""
     failure: ClassVar[Patterns] = ()
     """Groups `name` and, if printed, `file`, `line` and `unit`."""
     passing: ClassVar[Patterns] = ()
+    """A test that passed, with the groups that `name_format` needs."""
     skipping: ClassVar[Patterns] = ()
+    """A test that was skipped, with the same groups."""
     name_format: ClassVar[str] = "{name}"
     """Builds a test's name from the groups of `failure`, `passing` and `skipping`."""
     empty: ClassVar[Patterns] = ()
+    """There was nothing to run."""
     crash: ClassVar[Patterns] = ()
+    """Part of the suite did not load or build."""
     stop: ClassVar[Patterns] = ()
+    """The run ended early."""
     routine: ClassVar[str] = ""
     """For speed: the start of the commonest lines, which are offered to the `@on_all` methods and to nothing else."""
 
@@ -98,11 +118,12 @@ class Reader:
         return False
 
     def so_far(self, unfinished_line: str) -> tuple[int, int]:
-        """Failed and passed tests of the run that is going."""
+        """Failed and passed tests of the run that is going. Override it to give live counts that `self.run` lacks."""
         run = self.run
         return max(run.failed or 0, run.failed_so_far), max(run.passed or 0, run.passed_so_far)
 
     def test_name(self, match: re.Match[str]) -> str:
+        """The name in a line that `failure`, `passing` or `skipping` matched."""
         return self.name_format.format_map(match.groupdict("")).strip()
 
     @classmethod
@@ -144,6 +165,7 @@ class Reader:
 
     def _open(self) -> None:
         self.run = Tally(*self._rooms)
+        """The run that is being read."""
         self.run.trusts_exit = self.silent_pass
         self.begin()
 
@@ -156,10 +178,12 @@ class LauncherReader(Reader):
     """Reads a program that starts other runners, and says how their output is laid out.
 
     Its own result stands only if no runner is found; its `crash` and `stop` make the runners' results incomplete.
+    The first launcher to wake that has a `prefix` or `heading` splits the output. Each member's lines then go to
+    readers of their own. With exit status 0 and output that no reader knows, it has passed, unless it is `empty`.
     """
 
     merge: ClassVar[Literal["sum", "union"]] = "sum"
-    """"sum" if each member has tests of its own, "union" if all run the same tests."""
+    """"sum" if each member has tests of its own, "union" if all run the same tests, which keep their names."""
     prefix: ClassVar[str] = ""
     """What leads each line of a member, with a group `member`, or `folder` if that is the member's path."""
     heading: ClassVar[str] = ""
@@ -167,7 +191,7 @@ class LauncherReader(Reader):
     margin: ClassVar[str] = ""
     """What to take off the start of the lines under a heading, unless a group `flush` of the heading matches."""
     precedence: ClassVar[int] = 0
-    """A launcher that wakes later takes over the splitting of the output only if this is higher."""
+    """A launcher that wakes later takes over the splitting only if this is higher: npm 0, pnpm 1, Nx 2."""
     waits: ClassVar[bool] = False
     """It sleeps until its `wake` even under its own command."""
     red: ClassVar[Patterns] = ()

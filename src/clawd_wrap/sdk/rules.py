@@ -19,7 +19,10 @@ def on(*patterns: str) -> Callable[[Handler], Handler]:
 
 
 def on_all(pattern: str) -> Callable[[Handler], Handler]:
-    """Call this method with what `findall` gives for a stretch of lines: for lines that come by the thousand."""
+    """Call this method with what `findall` gives for a stretch of lines: for lines that come by the thousand.
+
+    It gets only the lines that no other pattern matched, and how they are batched must not matter to it.
+    """
     return _marker((pattern,), in_bulk=True)
 
 

@@ -48,7 +48,7 @@ class Tally:
         self.started = False
         """The runner announced itself."""
         self.finished = False
-        """The runner's closing summary was read."""
+        """The runner's closing summary was read. Without a count, the named failures are then the count."""
         self.empty = False
         """The runner said that there was nothing to run."""
         self.crashed = False
@@ -64,16 +64,23 @@ class Tally:
         self.gated_if_red = False
         """Such a check found something that need not fail the run: the exit status tells whether it did."""
         self.tests_run: int | None = None
+        """How many tests ran, if the counts hold some twice."""
         self.narrowed = False
+        """The runner says that it left tests out."""
         self.roots: tuple[str, ...] = ()
+        """The only folders that it looked in, if it says so."""
         self.failures: dict[str, Failure] = {}
         self.passed_names: set[str] = set()
         self.skipped_names: set[str] = set()
         self.finished_units: set[str] = set()
+        """The packages, binaries or files that ran to their end. Dropped if a failure has no name."""
         self.failed_so_far = 0
+        """The live count, before any summary. `fail` raises it."""
         self.passed_so_far = 0
+        """Likewise, raised by `passes`."""
         self.position: int | None = None
         self.passing_room = passing_room
+        """`passing_room.take(names)` holds a reader's own lists to the limit on passed and skipped names."""
         self._failing_room = failing_room
         self._repeats: Counter[str] = Counter()
         self._latest = ""
@@ -96,7 +103,10 @@ class Tally:
         unit: str | None = None,
         cause: Cause | None = None,
     ) -> None:
-        """Name a failing test. A name given twice is one test, unless the summary's count shows that it is two."""
+        """Name a failing test. A name given twice is one test, unless the summary's count shows that it is two.
+
+        The second is then called `NAME #2`.
+        """
         name = self._latest = name[:NAME_LIMIT]
         if name in self.failures:
             self._repeats[name] += 1
@@ -139,6 +149,7 @@ class Tally:
         self._unreached.update(self._failing_room.take([start[:NAME_LIMIT]]))
 
     def passed_on_retry(self, name: str) -> None:
+        """The test failed, and passed when the runner tried it again: it is flaky."""
         self._retried.update(self.passing_room.take([name[:NAME_LIMIT]]))
 
     def forget_failures(self) -> None:
@@ -148,19 +159,21 @@ class Tally:
         self.failed_so_far = 0
 
     def passes(self, names: Collection[str]) -> None:
+        """Name tests that passed, spelt as `fail` would get them."""
         self.passed_so_far += len(names)
         self.passed_names.update(self.passing_room.take(names))
 
     def skips(self, names: Collection[str]) -> None:
+        """Name tests that were skipped, spelt in the same way."""
         self.skipped_names.update(self.passing_room.take(names))
 
     def count(self, failed: int, passed: int | None = None, skipped: int | None = None) -> None:
-        """Take the counts of a closing summary, in place of any before."""
+        """Take the counts of a closing summary, in place of any before. Sets `finished`."""
         self.failed, self.passed, self.skipped = failed, passed, skipped
         self.finished = True
 
     def add(self, failed: int, passed: int | None = None, skipped: int | None = None) -> None:
-        """Add the counts of one unit's summary."""
+        """Add the counts of one unit's summary. Sets `finished`."""
         self.count((self.failed or 0) + failed, total(self.passed, passed), total(self.skipped, skipped))
 
     def outcome(self, *, exited_zero: bool) -> Outcome:
