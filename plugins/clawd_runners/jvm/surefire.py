@@ -1,4 +1,4 @@
-"""Maven's output, with Surefire's and Failsafe's."""
+"""Maven's output, with Surefire's and Failsafe's. Surefire 2 trims its traces, so it gives only the test's line."""
 
 import re
 from collections.abc import Sequence

@@ -35,7 +35,10 @@ def under_another_agent() -> bool:
 
 
 def in_agents_sandbox(state_folder: str) -> bool:
-    """One whose temporary folder the hooks can read: Claude Code's, or Codex's, which does not always mark itself."""
+    """One whose temporary folder the hooks can read: Claude Code's, or Codex's, which does not always mark itself.
+
+    Codex's read-only sandbox leaves the wrapper nowhere to write.
+    """
     return _is_on("SANDBOX_RUNTIME") or (_is_on("CODEX_THREAD_ID") and not os.access(state_folder, os.W_OK))
 
 

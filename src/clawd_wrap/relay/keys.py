@@ -1,4 +1,7 @@
-"""Hands keys to a program that reads them from its output, as less does, and takes none from one that reads stdin."""
+"""Hands keys to a program that reads them from its output, as less does, and takes none from one that reads stdin.
+
+Whole lines that are read this way echo twice. Off Linux, the program must ask its output for single keys.
+"""
 
 import fcntl
 import os

@@ -14,6 +14,10 @@ from clawd_wrap.relay.keys import Keys
 from clawd_wrap.relay.routes import Route, stop_translating
 
 FLOOD = 1 << 20
+"""After this many bytes the pty leaves newlines to the real terminal, which halves the kernel's work.
+
+If the terminal is made raw right after a flood, the few lines on their way may lack their carriage returns.
+"""
 _PTY_CAPACITY = 1 << 17
 _OUTPUT_FLAGS, _LOCAL_FLAGS = 1, 3
 _NEWLINE_TO_CRLF = termios.OPOST | termios.ONLCR

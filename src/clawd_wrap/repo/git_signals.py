@@ -59,6 +59,7 @@ def _unpushed(tree: str) -> int | None:
 
 
 def _marked_lines(tree: str) -> int | None:
+    # git takes UTF-16 files for binary, so their markers are not counted.
     counts = git.ask(tree, "grep", *_GREP, *_MARKERS, fine=(0, _NO_MATCH))
     return None if counts is None else sum(map(int, counts))
 

@@ -14,6 +14,7 @@ _TASK_NOTICE = "<task-notification>"
 _IDLE_NOTICE_DELAY = 60
 _OUTPUT_KEPT = 30_000
 _CUT = r"\.\.\. \[[0-9]{1,15} (?:characters|lines) truncated\] \.\.\."
+"""The client writes this past 10,000 characters of a failing command's output."""
 
 
 def event_of(payload: Fields, now: float) -> Event | None:

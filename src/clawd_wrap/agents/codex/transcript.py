@@ -9,6 +9,7 @@ from clawd_wrap.agents.fields import Fields
 from clawd_wrap.agents.transcripts import BACKLOG_LIMIT, ending
 
 _CUT = "... command output truncated for persistence ..."
+"""Codex writes this where it keeps only 64 KiB of a command's output."""
 _TURN_ENDS = ("task_complete", "turn_aborted")
 _MOSTLY_WITHIN = 256 << 10
 """Bytes from the end."""

@@ -13,6 +13,7 @@ from clawd_wrap.agents.transcripts import TAIL, ending
 
 _OUTPUT = "Output: "
 _CUT = "[GEMINI_CLI_WARNING: Output truncated"
+"""The client writes this past 16 MB of output."""
 _SCROLLBACK = 50_000
 """The rows that are kept of a command on a terminal."""
 _REMARKS = ("Process Group PGID", "Background PIDs", "Signal", "Exit Code")

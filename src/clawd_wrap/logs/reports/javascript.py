@@ -1,4 +1,4 @@
-"""The JSON of Jest, of Vitest, which copies it, and of Mocha."""
+"""The JSON of Jest, of Vitest, which copies it, and of Mocha. Jest's lacks the names of projects."""
 
 import re
 from typing import ClassVar
