@@ -42,7 +42,7 @@ def test_a_red_job_from_a_real_install(project, tmp_path):
     write_tests(init_repository(project), a=False, b=True)
     job = Runner(project, tmp_path).job(run=PYTEST, path="api", card="pet.svg")
     assert not job.passed
-    assert "::error file=api/test_x.py,line=2," in job.log
+    assert "::error file=api/test_x.py,line=3," in job.log
     assert job.outputs.pop("species") in SPECIES
     assert Path(job.outputs.pop("report")).read_text() in job.summary
     vitals = {"health": "24", "hunger": "83", "hygiene": "100", "social": "100"}

@@ -13,6 +13,7 @@ from tests.support.programs import need
 
 LINES = {
     "run": "run -- pytest",
+    "blame": "blame test_x",
     "scan": "scan /dev/null",
     "detect": "detect -- pytest",
     "shell-init": "shell-init bash",

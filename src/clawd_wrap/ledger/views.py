@@ -75,7 +75,7 @@ def run_lines(runs: list[RunRecord], look: Look, columns: int) -> list[str]:
         if places and len(figures) + places <= room:
             figures += look.pad(look.safe(_place(run)), places) + "  "
         if len(figures.rstrip()) > room:
-            rest = f"  {_counts(run)}"
+            rest = f"  {_first_counts(run, look, room - 2)}"
         else:
             rest = figures + look.paint(
                 look.clip(look.safe(run.command[: columns * 4]), room - look.width(figures)), dim=True
@@ -156,6 +156,13 @@ def _counts(run: RunRecord) -> str:
     told = told or ("no failure" if run.outcome.verdict == "passed" else "no count")
     told += f", {run.result.rewritten.total:,} rewritten" if run.result.rewritten else ""
     return told + (" (partial)" if run.partial else "")
+
+
+def _first_counts(run: RunRecord, look: Look, cells: int) -> str:
+    """As many whole counts as fit, and at least one."""
+    counts, more = _counts(run).split(", "), look.pick("…", "...")
+    forms = [", ".join(counts[:kept]) + more * (kept < len(counts)) for kept in range(len(counts), 0, -1)]
+    return next((form for form in forms if len(form) <= cells), forms[-1])
 
 
 def _section(

@@ -11,10 +11,11 @@ _SHELL = r"\[[^\]\n]{1,200}\] (?:Running shell script|\$ \S++ -xe )"
 class Jenkins(Dialect):
     signs = (r"\[Pipeline\] ", r"Started by (?:user|timer|upstream|an SCM|GitHub|GitLab|remote)")
     starts = "[S+EsA"
+    _in_pipeline = False
 
     @on(r"\[Pipeline\] (?:sh|bat|powershell|pwsh) *+$", rf"{_SHELL}.*")
     def shell_step(self, match: re.Match[str]) -> None:
-        self.moves = []
+        self.moves, self._in_pipeline = [], self._in_pipeline or match[0].startswith("[Pipeline] ")
         self.steps.open()
 
     @on(r"\[Pipeline\] .*")
@@ -23,10 +24,17 @@ class Jenkins(Dialect):
         if not match[0].startswith(("[Pipeline] }", "[Pipeline] //", "[Pipeline] End of")):
             self.steps.current.owns_exit = False
 
-    @on(r"\+ (?P<command>.+)", r"\[[^\]\n]{1,200}\] \$ (?P<command>.+)")
+    @on(r"\+ (?P<command>.+)")
     def traced(self, match: re.Match[str]) -> None:
-        """By the shell, or by a build step of a freestyle job."""
         self.echo(match[0], match["command"])
+
+    @on(r"\[[^\]\n]{1,200}\] \$ (?P<command>.+)")
+    def build_step(self, match: re.Match[str]) -> None:
+        """Of a freestyle job. In a pipeline's script such a line is a program's own, as mise prints them."""
+        if self._in_pipeline:
+            self.steps.keep(match[0])
+        else:
+            self.traced(match)
 
     @on(r"(?:ERROR: )?script returned exit code (?P<status>-?\d{1,10}) *+$")
     def failure(self, match: re.Match[str]) -> None:
