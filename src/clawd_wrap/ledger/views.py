@@ -23,6 +23,7 @@ _TURN_COLOURS = {"fixed": GREEN, "flaky": YELLOW}
 _SPARKS = 40
 _DIFFS_SHOWN = 5
 _BRANCH_CELLS = 24
+_COLUMNS_FOR_A_YEAR = 56
 _VERDICT_CELLS = 7
 
 
@@ -69,7 +70,7 @@ def run_lines(runs: list[RunRecord], look: Look, columns: int) -> list[str]:
     places = max(look.width(look.safe(_place(run))) for run in runs)
     lines = []
     for run in reversed(runs):
-        start = f"{_moment(run.finished_at)}  {look.safe(run.boss):{bosses}}  "
+        start = f"{_moment_in(run.finished_at, columns)}  {look.safe(run.boss):{bosses}}  "
         room = columns - len(start) - _VERDICT_CELLS
         figures = f"  {_counts(run):{counts}}  {duration(run.duration):>6}  "
         if places and len(figures) + places <= room:
@@ -89,7 +90,7 @@ def fight_lines(fights: list[Fight], look: Look, columns: int) -> list[str]:
     lines = []
     for fight in reversed(fights):
         first, (ending, colour) = fight.rounds[0], _ENDINGS[fight.ending]
-        start = f"{_moment(first.finished_at)}  {look.safe(first.boss)}  "
+        start = f"{_moment_in(first.finished_at, columns)}  {look.safe(first.boss)}  "
         facts = [f"peak {max(fight.hp):,} HP", plural(len(fight.rounds), "round"), duration(fight.duration)]
         stories = ["".join(f"{fact}, " for fact in facts[:kept]) for kept in (3, 2, 1)]
         story = next((each for each in stories if len(start + each + ending) <= columns), stories[-1])
@@ -156,6 +157,10 @@ def _counts(run: RunRecord) -> str:
     told = told or ("no failure" if run.outcome.verdict == "passed" else "no count")
     told += f", {run.result.rewritten.total:,} rewritten" if run.result.rewritten else ""
     return told + (" (partial)" if run.partial else "")
+
+
+def _moment_in(at: float, columns: int) -> str:
+    return _moment(at) if columns >= _COLUMNS_FOR_A_YEAR else _moment(at).partition("-")[2]
 
 
 def _first_counts(run: RunRecord, look: Look, cells: int) -> str:
