@@ -10,8 +10,8 @@ from clawd_runners.go.go_package import TESTS_PER_PACKAGE, Package, prefixes
 from clawd_wrap.api import Reader, hookimpl, on, on_all
 
 _DURATION = r" \([\d.]++(?:s| seconds)\)"
-# A test's output that ends without a newline leads the result on the same line.
-_LEFTOVER = r'(?!=== |\{"Time|\{"Action) {0,3}+[^\s-][^\n-]*+(?>(?:-(?!-- )[^\n-]*+)*)'
+# A test's output that ends without a newline leads the result on the same line. `.*` rules out most lines fastest.
+_LEFTOVER = r'(?! {4})(?=.*--- )(?!=== |\{"Time|\{"Action) {0,3}+[^\s-][^\n-]*+(?>(?:-(?!-- )[^\n-]*+)*)'
 _KINDS = ("Test", "Example", "Benchmark", "Fuzz")
 
 

@@ -157,7 +157,7 @@ class Pytest(Reader):
             self.results.announce(name)
             self.run.failed_so_far += 1
 
-    @on(rf"(?:[^ \n:]++ )?{_MARKS}*?(?P<words>(?:{_FATAL}).*)")
+    @on(rf"(?=[^ ])(?:[^ \n:]++ )?{_MARKS}*?(?P<words>(?:{_FATAL}).*)")
     def fatal(self, match: re.Match[str]) -> None:
         self._start_last_words(match["words"])
 

@@ -15,9 +15,13 @@ def any_line(patterns: Iterable[str], unless: str = "") -> re.Pattern[str]:
     """One search for a line that starts with any of the patterns; `which` tells the first that does."""
     patterns = list(patterns)
     guard = f"(?!{unless})" if unless else ""
-    if not any(map(may_be_indented, patterns)):  # as much of what tests print is
-        guard = f"(?! ){guard}"
-    return re.compile(f"\n{guard}{_either(_labelled(*pair) for pair in enumerate(patterns))}", re.MULTILINE)
+    every = _either(_labelled(*pair) for pair in enumerate(patterns))
+    # Much of what tests print is indented, and most patterns cannot match that.
+    indented = [_labelled(number, pattern, 1) for number, pattern in enumerate(patterns) if may_be_indented(pattern)]
+    if len(indented) * 2 > len(patterns):
+        return re.compile(f"\n{guard}{every}", re.MULTILINE)
+    rest = f"|(?= ){guard}{_either(indented)}" if indented else ""
+    return re.compile(f"\n(?:(?! ){guard}{every}{rest})", re.MULTILINE)
 
 
 def any_indented_line(patterns: Iterable[str]) -> re.Pattern[str]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 NUMBER = r"\d+"
 
+_RARE_LENGTH = 8
 _SET = r"\[\^?\]?(?>(?:\\.|[^\]\\])*)\]"
 _LITERAL = r"\\\W|[^\\.^$*+?{\[()|]"
 _OPENING = r"\((?:\?:|\?P<\w++>|(?!\?))"  # of a group that only groups or captures
@@ -45,6 +46,14 @@ def literal_runs(pattern: str) -> list[str]:
         else:
             runs.append("")
     return runs
+
+
+def needed_text(pattern: str) -> str:
+    """For a pattern with no fixed start, which is tried on every line: text without which it cannot match, or ""."""
+    if all(map(head, spellings(pattern))):
+        return ""
+    longest = max(literal_runs(pattern), key=len)
+    return longest if len(longest) >= _RARE_LENGTH else ""
 
 
 def may_be_indented(pattern: str) -> bool:

@@ -6,12 +6,11 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from clawd_wrap.base.line_search import any_indented_line, line_end, which
-from clawd_wrap.base.regex_facts import head, literal_runs, spellings
+from clawd_wrap.base.regex_facts import literal_runs, needed_text, spellings
 from clawd_wrap.registry.catalog import ReaderInfo
 from clawd_wrap.sdk.rules import each
 
 _IDLE_MATCHES = 1000
-_RARE_LENGTH = 8
 
 
 class _Search(NamedTuple):
@@ -75,7 +74,7 @@ def _compile(infos: tuple[ReaderInfo, ...]) -> list[_Search]:
         calls: dict[str, list[tuple[ReaderInfo, str]]] = {"": []}
         for info in infos:
             for pattern in each(info.wake):
-                calls.setdefault(_rare_text(pattern), []).append((info, pattern))
+                calls.setdefault(needed_text(pattern), []).append((info, pattern))
         return [
             _Search(any_indented_line(pattern for _, pattern in alike), [info for info, _ in alike], needs)
             for needs, alike in calls.items()
@@ -90,11 +89,3 @@ def _compile(infos: tuple[ReaderInfo, ...]) -> list[_Search]:
 
 _searches: Callable[..., list[_Search]] = functools.lru_cache(256)(_compile)
 _broken: set[ReaderInfo] = set()
-
-
-def _rare_text(pattern: str) -> str:
-    """A pattern with no fixed start is tried on every line, so it waits until a block has this text."""
-    if all(map(head, spellings(pattern))):
-        return ""
-    longest = max(literal_runs(pattern), key=len)
-    return longest if len(longest) >= _RARE_LENGTH else ""

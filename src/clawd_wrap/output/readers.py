@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.base.line_search import any_line, line_end, which
+from clawd_wrap.base.regex_facts import needed_text
 from clawd_wrap.cmdline.declarations import bosses
 from clawd_wrap.output.prefilter import Prefilter
 from clawd_wrap.registry.catalog import ReaderClass, ReaderInfo, info_of
@@ -149,7 +150,11 @@ class _Rules:
         self.single = [rule for rule in rules if not rule.in_bulk]
         patterns = (rule.pattern for rule in self.single)
         self.search = any_line(patterns, unless=kind.routine).search
-        self.bulk = [(re.compile(f"\n(?:{rule.pattern})", re.M), rule.method) for rule in rules if rule.in_bulk]
+        self.bulk = [
+            (re.compile(f"\n(?:{rule.pattern})", re.M), rule.method, needed_text(rule.pattern))
+            for rule in rules
+            if rule.in_bulk
+        ]
 
 
 _compiled_rules: Callable[..., _Rules] = functools.cache(_Rules)
@@ -193,8 +198,8 @@ def _read_routine(reader: Reader, block: str) -> None:
 
 
 def _read_in_bulk(reader: Reader, block: str, start: int, end: int) -> None:
-    for pattern, method in _compiled_rules(type(reader)).bulk:
-        if found := pattern.findall(block, start, end):
+    for pattern, method, needs in _compiled_rules(type(reader)).bulk:
+        if block.find(needs, start, end) >= 0 and (found := pattern.findall(block, start, end)):
             getattr(reader, method)(found)
 
 
