@@ -231,3 +231,19 @@ def test_a_line_of_a_reader_that_is_awake_still_wakes_another(wake, repeats):
     second = type("Second", (Reader,), {"boss": "SECOND", "wake": wake, "summary": r" *(?P<failed>\d) down"})
     [outcome] = scan("7 up\n" * repeats + "  7 down\n", 1, readers=[first, second])
     assert (outcome.boss, outcome.failed) == ("SECOND", 7)
+
+
+def test_a_reader_that_printed_text_woke_sleeps_again_and_still_reads_its_run():
+    scanner, printed = Scanner(), [b"x = 1\n" * 20_000] * 4
+    awake = []
+    for chunks in (
+        [b"# shop/cart\n", b"\n"],
+        printed,
+        [b"--- FAIL: TestTax (0.00s)\n", *printed],
+        [b"FAIL\tshop\t0.1s\n"],
+    ):
+        for chunk in chunks:
+            scanner.feed(chunk)
+        awake.append(len(list(scanner._router.readers())))
+    assert awake == [1, 0, 1, 1]
+    assert [outcome.failed for outcome in scanner.finish(1)] == [1]

@@ -17,6 +17,7 @@ _KINDS = ("Test", "Example", "Benchmark", "Fuzz")
 
 class GoTest(GoEvents):
     boss = "GO"
+    sleeps_again = True
     wake = (
         r"=== RUN ",
         rf"--- FAIL: \S++{_DURATION}",

@@ -31,6 +31,11 @@ class Prefilter:
         _searches(self._searched_for)
         self._sleeper_called_by("")
 
+    def add_sleeper(self, info: ReaderInfo) -> None:
+        self._sleepers += (info,)
+        if info not in self._searched_for:
+            self._searched_for = self._sleepers
+
     def next_call(self, block: str, at: int) -> tuple[ReaderInfo, int] | None:
         """The next reader to wake, which is no sleeper from then on, and the line that wakes it."""
         while self._sleepers and (found := self._next_match(block, at)):

@@ -16,6 +16,8 @@ from clawd_wrap.sdk.rules import Rule
 from clawd_wrap.sdk.selection import Invocation
 from clawd_wrap.sdk.tally import Room
 
+_TRIAL_LENGTH = 256_000
+
 
 class ReaderGroup:
     """Readers sleep until a line wakes them. One that raises is named and dropped."""
@@ -27,6 +29,8 @@ class ReaderGroup:
         self.prefilter = Prefilter(sleepers)
         self._make = make
         self._position = 0
+        self._on_trial: dict[Reader, int] = {}
+        """Those that may have been woken by printed text, and where."""
         for info in awake:
             self._start(info)
 
@@ -46,6 +50,11 @@ class ReaderGroup:
         for reader in tuple(self.readers):
             self._guarded(reader, _read, block, 0, self._position)
         self._position += len(block)
+        for reader in [each for each, since in self._on_trial.items() if self._position - since > _TRIAL_LENGTH]:
+            del self._on_trial[reader]
+            if reader in self.readers and _has_nothing(reader):
+                self.readers.remove(reader)
+                self.prefilter.add_sleeper(info_of(type(reader)))
 
     def take_routine(self, block: str) -> bool:
         """Give a block of nothing but one reader's routine lines to that reader alone. False for any other block."""
@@ -64,6 +73,8 @@ class ReaderGroup:
             if reader := self._start(info):
                 self._guarded(reader, _read, block, at, self._position - len(block))
                 woken.append((at, reader))
+                if reader.sleeps_again:
+                    self._on_trial[reader] = self._position
         return woken
 
     def close(self) -> None:
@@ -182,6 +193,11 @@ def _read(reader: Reader, block: str, at: int, offset: int) -> None:
         at = line_end(block, start)
         reader.position = offset + start
         _read_line(reader, rules.single[which(match)], block[start + 1 : at])
+
+
+def _has_nothing(reader: Reader) -> bool:
+    run = reader.run
+    return not (run.recognised or run.failures or run.passed_so_far or reader.runs or reader.rounds or reader.follower)
 
 
 def _is_routine(reader: Reader, block: str) -> bool:

@@ -37,6 +37,8 @@ class Reader:
     Cover the first line that the reader needs. Begin each with a literal, a set or digits and a space, and put
     alternatives in the tuple, since all readers' patterns are joined into one search.
     """
+    sleeps_again: ClassVar[bool] = False
+    """For speed, where printed text can match `wake`: it is dropped if 256,000 more characters show no run."""
     silent_pass: ClassVar[bool] = False
     """A passing run may print no summary."""
 
