@@ -40,7 +40,7 @@ def play(settings: Settings, look: Look, columns: int, say: Callable[[str], None
                 subprocess.run([*_CLAWD, step.command], cwd=shop, check=False)
             say("")
             time.sleep(pause)
-    say("That pet lived in a temporary folder. For your own: clawd run -- pytest")
+    say("That pet lived in a temporary folder.\nFor your own: clawd run -- pytest")
 
 
 @contextmanager
