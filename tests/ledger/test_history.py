@@ -49,7 +49,8 @@ def test_the_history_fits_the_terminal(clawd, project, columns, monkeypatch):
     for number in range(50):
         enter(project, outcome("a", passed=1200, skipped=30), at=number, command="pytest " + "long/path " * 20)
     monkeypatch.setenv("COLUMNS", str(columns))
-    lines = [line for line in clawd("history").stdout.splitlines() if "PYTEST" in line]
+    lines = [line for line in clawd("history").stdout.splitlines() if "PYTEST" in line or "passed" in line]
     assert max(map(len, lines)) <= columns
-    assert lines[0].endswith("…")
+    assert "1 failed, 1,200 passed, 30 skipped" in "".join(lines[:2])
+    assert lines[0].endswith("…") == (columns >= 80)
     assert lines[-1].endswith("not beaten")

@@ -75,8 +75,11 @@ def run_lines(runs: list[RunRecord], look: Look, columns: int) -> list[str]:
         figures = f"  {_counts(run):{counts}}  {duration(run.duration):>6}  "
         if places and len(figures) + places <= room:
             figures += look.pad(look.safe(_place(run)), places) + "  "
+        if len(_counts(run)) + 2 > room:
+            lines += [(start + _verdict(run, look, _VERDICT_CELLS)).rstrip(), f"  {_counts(run)}"]
+            continue
         if len(figures.rstrip()) > room:
-            rest = f"  {_first_counts(run, look, room - 2)}"
+            rest = f"  {_counts(run)}"
         else:
             rest = figures + look.paint(
                 look.clip(look.safe(run.command[: columns * 4]), room - look.width(figures)), dim=True
@@ -161,13 +164,6 @@ def _counts(run: RunRecord) -> str:
 
 def _moment_in(at: float, columns: int) -> str:
     return _moment(at) if columns >= _COLUMNS_FOR_A_YEAR else _moment(at).partition("-")[2]
-
-
-def _first_counts(run: RunRecord, look: Look, cells: int) -> str:
-    """As many whole counts as fit, and at least one."""
-    counts, more = _counts(run).split(", "), look.pick("…", "...")
-    forms = [", ".join(counts[:kept]) + more * (kept < len(counts)) for kept in range(len(counts), 0, -1)]
-    return next((form for form in forms if len(form) <= cells), forms[-1])
 
 
 def _section(
