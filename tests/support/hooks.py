@@ -47,8 +47,8 @@ class Session:
         return json.loads(response.output or "{}")
 
     def bash(self, line, output="", status=0, *, response=None, **changes):
-        """Report a finished Bash call."""
-        changes = {"tool_input": {"command": line}, "tool_use_id": uuid.uuid4().hex} | changes
+        """Report a finished Bash call. With the recorded duration it could seem to begin before the last one."""
+        changes = {"tool_input": {"command": line}, "tool_use_id": uuid.uuid4().hex, "duration_ms": 1} | changes
         if status:
             return self.send("post-tool-use-failure-bash", error=f"Exit code {status}\n{output}", **changes)
         return self.send("post-tool-use-bash", tool_response={"stdout": output} | (response or {}), **changes)
