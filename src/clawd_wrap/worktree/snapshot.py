@@ -20,7 +20,7 @@ from clawd_wrap.worktree.private_index import PrivateIndex
 from clawd_wrap.worktree.project_files import ProjectFiles, project_files
 
 _BACKGROUND_SECONDS = 60
-_PATIENCE = 0.15
+_PATIENCE = 0.1
 # A small project is slow only on a busy machine, where the command was slow too. So it is given longer.
 _PATIENCE_IF_SMALL = 3
 _SMALL_FILES = 5000
