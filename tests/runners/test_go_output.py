@@ -187,3 +187,7 @@ def test_testify_gives_its_error():
 def test_a_copied_log_reads_the_same(saved):
     outcome = read(saved("--- FAIL: TestA (0.00s)\nFAIL\nFAIL\tshop\t0.1s\nok  \tshop/tax\t0.1s\n"))
     assert (outcome.failing, outcome.complete) == (["shop.TestA"], True)
+
+
+def test_a_packages_line_is_read_with_its_white_space_squeezed():
+    assert read("goos: linux\nBenchmarkTax-8 100\t52 ns/op\nPASS\nok shop/cart\t1.5s\n").verdict == "passed"

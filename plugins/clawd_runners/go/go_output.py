@@ -158,6 +158,7 @@ class GoTest(GoEvents):
     @on(
         r"(?>(?:\t\S++\t\t)*)(?P<result>ok  |FAIL|\?   )\t(?P<package>\S++)(?P<rest>.*)",
         r"(?P<result>ok|FAIL|\?)  ++(?P<package>\S++) ++(?P<rest>(?:[\d.]++s\b|\(cached\)|\[[nbs]).*)",
+        r"(?P<result>ok|FAIL) (?P<package>\S++)\t(?P<rest>[\d.]++s\b.*)",  # an editor squeezed the white space
     )
     def package_line(self, match: re.Match[str]) -> None:
         if " failed]" in match["rest"]:
