@@ -38,7 +38,7 @@ def any_of(answers: Iterable[Answer]) -> Answer:
 
 
 def agreed(answers: Iterable[Answer]) -> Answer:
-    """For a filter of which the last one wins: a selection does not keep their order. True if there is none."""
+    """Where it is unknown which counts, as when the last filter wins and their order is lost. True if there is none."""
     given = set(answers) or {True}
     return given.pop() if len(given) == 1 else None
 

@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from clawd_runners._selecting import Answer, all_of, values
+from clawd_runners._selecting import Answer, agreed, all_of, values
 from clawd_runners._shared import lines_from, shield_run
 from clawd_runners.javascript.errors import ErrorReader
 from clawd_runners.javascript.paths import naming
 from clawd_runners.javascript.rerun import batches, exact_paths, runner_call
-from clawd_runners.javascript.selected import agreed, answers, by_substring, file_of, is_whole_file, only_known
+from clawd_runners.javascript.selected import answers, by_substring, file_of, is_whole_file, only_known
 from clawd_runners.javascript.titles import name_pattern, picks, title_of
 from clawd_wrap.api import Command, Failure, Invocation, Reader, Selection, hookimpl, on, on_all, untwinned
 

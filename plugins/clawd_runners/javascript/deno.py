@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
-from clawd_runners._selecting import Answer, all_of, in_paths, values
+from clawd_runners._selecting import Answer, agreed, all_of, in_paths, values
 from clawd_runners._shared import split_before
 from clawd_runners.javascript.errors import ErrorReader, first_line, frames_in
 from clawd_runners.javascript.group_tree import Tree
 from clawd_runners.javascript.paths import naming
 from clawd_runners.javascript.rerun import batches, exact_paths, runner_call
-from clawd_runners.javascript.selected import agreed, answers, file_of, is_whole_file, only_known, operands
+from clawd_runners.javascript.selected import answers, file_of, is_whole_file, only_known, operands
 from clawd_runners.javascript.titles import name_pattern, picks, title_of
 from clawd_wrap.api import Command, Failure, Invocation, Reader, Selection, counted, excerpt, hookimpl, on, untwinned
 

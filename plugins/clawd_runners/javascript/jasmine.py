@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
-from clawd_runners._selecting import Answer, all_of, in_paths, values
+from clawd_runners._selecting import Answer, agreed, all_of, in_paths, values
 from clawd_runners.javascript.errors import ErrorReader, error_line, first_line, frame_of, frames_in
 from clawd_runners.javascript.rerun import runner_call
-from clawd_runners.javascript.selected import agreed, answers, file_of, is_whole_file, only_known, operands
+from clawd_runners.javascript.selected import answers, file_of, is_whole_file, only_known, operands
 from clawd_runners.javascript.titles import name_pattern, picks
 from clawd_wrap.api import Command, Failure, Invocation, Reader, Selection, counted, excerpt, hookimpl, on, untwinned
 

@@ -3,11 +3,11 @@
 import posixpath
 from collections.abc import Sequence
 
-from clawd_runners._selecting import Answer, all_of, in_paths, negated, values
+from clawd_runners._selecting import Answer, agreed, all_of, in_paths, negated, values
 from clawd_runners._shared import literal
 from clawd_runners.javascript.mocha_output import HOOK
 from clawd_runners.javascript.rerun import runner_call
-from clawd_runners.javascript.selected import agreed, answers, file_of, is_whole_file, only_known, operands
+from clawd_runners.javascript.selected import answers, file_of, is_whole_file, only_known, operands
 from clawd_runners.javascript.spellings import in_both_cases
 from clawd_runners.javascript.titles import name_pattern, picks_as_literal
 from clawd_wrap.api import Command, Failure, Invocation, Selection, hookimpl

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from clawd_runners._selecting import Answer, all_of, negated, searches, values
+from clawd_runners._selecting import Answer, agreed, all_of, negated, searches, values
 from clawd_runners._shared import literal
 from clawd_runners.javascript.rerun import batches, from_any_folder, runner_call
-from clawd_runners.javascript.selected import agreed, answers, by_regex, file_of, is_whole_file, only_known, operands
+from clawd_runners.javascript.selected import answers, by_regex, file_of, is_whole_file, only_known, operands
 from clawd_runners.javascript.titles import any_title, is_among, project_of, title_of
 from clawd_wrap.api import Command, Failure, Invocation, Selection, hookimpl
 

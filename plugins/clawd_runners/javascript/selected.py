@@ -2,9 +2,9 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 
-from clawd_runners._selecting import Answer, all_of, any_of, decided, holds, passed_to, searches
+from clawd_runners._selecting import Answer, agreed, all_of, any_of, decided, holds, passed_to, searches
 from clawd_wrap.api import Command, Failure, Selection
 
 _SOURCE_FILE = re.compile(r"\.(?:[cm]?[jt]sx?|vue|svelte|coffee)$")
@@ -66,12 +66,6 @@ def operands(selection: Selection) -> list[str]:
 def only_known(selection: Selection, *options: str) -> Answer:
     """True, or unknown if some other option narrows the run."""
     return all(not word.startswith("-") or word.partition("=")[0] in options for word in selection.filters) or None
-
-
-def agreed(answers: Iterable[Answer]) -> Answer:
-    """For an option that was given several times, where it is not known which counts. True if it was not given."""
-    given = set(answers) or {True}
-    return given.pop() if len(given) == 1 else None
 
 
 def by_regex(selection: Selection, folder: str, file: str, patterns: Sequence[str]) -> Answer:

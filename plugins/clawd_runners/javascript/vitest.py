@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
-from clawd_runners._selecting import Answer, all_of, values
+from clawd_runners._selecting import Answer, agreed, all_of, values
 from clawd_runners.javascript.paths import naming
 from clawd_runners.javascript.rerun import as_operand, batches, from_any_folder, runner_call
-from clawd_runners.javascript.selected import agreed, answers, by_substring, file_of, is_whole_file, only_known
+from clawd_runners.javascript.selected import answers, by_substring, file_of, is_whole_file, only_known
 from clawd_runners.javascript.spellings import in_both_cases
 from clawd_runners.javascript.titles import name_pattern, picks, project_of, title_of
 from clawd_wrap.api import Arguments, Command, Failure, Invocation, Selection, excerpt, hookimpl, untwinned
