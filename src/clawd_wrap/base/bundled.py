@@ -16,3 +16,8 @@ def bundled(relative: str) -> str:
 def launcher_argv() -> list[str]:
     """The words that stand for `clawd`. The first is the interpreter and the last is launcher.py."""
     return [sys.executable, "-I", "-S", os.path.join(_PACKAGE, "launcher.py")]
+
+
+def module_argv(module: str = "clawd_wrap") -> list[str]:
+    """The words that run one of our modules. -P keeps a project's own modules from standing in for ours."""
+    return [sys.executable, "-P", "-m", module]

@@ -1,13 +1,11 @@
 """Prunes snapshots, in a process of its own since that takes longer than a run may wait."""
 
 import os
-import subprocess
-import sys
-import threading
 import time
 from collections.abc import Iterator
 from contextlib import suppress
 
+from clawd_wrap.base.background import start_in_background
 from clawd_wrap.compare.suite import Seen
 from clawd_wrap.game.pet import DAY
 from clawd_wrap.ledger.logs import LOGS_KEPT
@@ -18,12 +16,8 @@ from clawd_wrap.worktree import pruning
 
 
 def prune_later_if_due(repository: str) -> None:
-    if not pruning.prune_is_due(repository):
-        return
-    with suppress(OSError):
-        null, command = subprocess.DEVNULL, [sys.executable, "-P", "-m", __name__]
-        process = subprocess.Popen(command, stdin=null, stdout=null, stderr=null, cwd="/", start_new_session=True)
-        threading.Thread(target=process.wait, daemon=True).start()
+    if pruning.prune_is_due(repository):
+        start_in_background(__name__)
 
 
 def prune_snapshots(now: float) -> None:

@@ -6,6 +6,7 @@ import time
 from typing import NamedTuple
 
 from clawd_wrap.base import faults
+from clawd_wrap.base.bundled import module_argv
 from clawd_wrap.base.files import write_atomically
 from clawd_wrap.base.folders import state_path
 from clawd_wrap.game.notes import Pantry, count, decide
@@ -49,10 +50,9 @@ def recount_in_background_if_due(settings: Settings | None = None) -> None:
 
 
 def _start_detached() -> None:
-    # Whoever runs a hook waits until its pipes close. -P keeps the project's own modules out of the imports.
+    # Whoever runs a hook waits until its pipes close.
     silence = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_RDWR, 0) for stream in range(3)]
-    argv = [sys.executable, "-P", "-m", __name__]
-    os.posix_spawn(sys.executable, argv, os.environ, file_actions=silence, setpgroup=0)
+    os.posix_spawn(sys.executable, module_argv(__name__), os.environ, file_actions=silence, setpgroup=0)
 
 
 def _recount(*, asked: bool, from_zero: bool) -> Recount:

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from collections.abc import Mapping, Sequence
 
+from clawd_wrap.base.bundled import module_argv
 from clawd_wrap.base.errors import ClawdError
 
 
@@ -16,8 +17,7 @@ def run_wrapped(
     if not os.path.isdir(cwd):
         raise ClawdError(f"the folder {cwd} is gone")
     sys.stdout.flush()
-    # -P: a project's own modules must not stand in for ours.
-    command = [sys.executable, "-P", "-m", "clawd_wrap", "run", *options, "--", *argv]
+    command = [*module_argv(), "run", *options, "--", *argv]
     previous = signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is the child's to answer
     try:
         stream = subprocess.DEVNULL if silent else None

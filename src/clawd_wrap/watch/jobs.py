@@ -3,7 +3,6 @@
 import os
 import signal
 import subprocess
-import sys
 import threading
 import time
 from collections import deque
@@ -11,6 +10,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from clawd_wrap.base.bundled import module_argv
 from clawd_wrap.output.lines import Lines
 
 _LINES_KEPT = 1000
@@ -36,7 +36,7 @@ class Job:
         self.title, self.began, self.stopped = command.title, time.monotonic(), False
         self.lines: tuple[str, ...] = ()
         self._child = subprocess.Popen(
-            [sys.executable, "-P", "-m", "clawd_wrap", *command.arguments],
+            [*module_argv(), *command.arguments],
             cwd=command.folder,
             env=command.environment,
             stdin=subprocess.DEVNULL,

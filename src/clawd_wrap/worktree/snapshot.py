@@ -3,14 +3,13 @@
 import fcntl
 import math
 import os
-import subprocess
-import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from clawd_wrap.base import faults
+from clawd_wrap.base.background import start_in_background
 from clawd_wrap.base.files import is_newer, write_atomically
 from clawd_wrap.worktree import git
 from clawd_wrap.worktree.leftovers import RunTimes, is_lock_file, is_report
@@ -109,12 +108,8 @@ def _size(path: bytes) -> int:
 
 
 def warm_up(location: Location) -> None:
-    """Starts a process that fills the private index. It shares no pipe, terminal or folder with this one."""
-    command = [sys.executable, "-P", "-m", "clawd_wrap.worktree.warming", *location]
-    with suppress(OSError):
-        null = subprocess.DEVNULL
-        process = subprocess.Popen(command, stdin=null, stdout=null, stderr=null, cwd="/", start_new_session=True)
-        threading.Thread(target=process.wait, daemon=True).start()
+    """Has another process fill the private index."""
+    start_in_background("clawd_wrap.worktree.warming", *location)
 
 
 def snapshot_or_error(

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from clawd_wrap.base.bundled import module_argv
 from clawd_wrap.base.errors import ClawdError
 from clawd_wrap.render.look import Look
 from clawd_wrap.run.demo.story import STEPS, Edit, copy_shop
@@ -17,7 +18,6 @@ from clawd_wrap.run.summary import summary_lines
 from clawd_wrap.settings import Settings, editor, load_settings
 from clawd_wrap.store import reading, runs
 
-_CLAWD = (sys.executable, "-P", "-m", "clawd_wrap")
 _TESTS = ("-m", "unittest")
 _SETTINGS_KEPT = ("language", "ascii", "ambiguous_width")
 
@@ -37,7 +37,7 @@ def play(settings: Settings, look: Look, columns: int, say: Callable[[str], None
                 say("\n".join(_fight(shop, look, columns)))
             else:
                 say(look.paint(f"$ clawd {step.command}", dim=True))
-                subprocess.run([*_CLAWD, step.command], cwd=shop, check=False)
+                subprocess.run([*module_argv(), step.command], cwd=shop, check=False)
             say("")
             time.sleep(pause)
     say("That pet lived in a temporary folder.\nFor your own: clawd run -- pytest")
@@ -64,7 +64,7 @@ def _change(edit: Edit, look: Look) -> str:
 def _fight(shop: Path, look: Look, columns: int) -> list[str]:
     """The end of the runner's output, then the rows, which the wrapper adds only on a terminal."""
     began = time.time()
-    command = [*_CLAWD, "run", "--quiet", "--", sys.executable, *_TESTS]
+    command = [*module_argv(), "run", "--quiet", "--", sys.executable, *_TESTS]
     *skipped, summary = subprocess.run(command, cwd=shop, capture_output=True, text=True).stderr.splitlines() or [""]
     with reading() as db:
         records = [run for run in runs.latest(db, str(shop), 1) if run.finished_at >= began]
